@@ -378,6 +378,8 @@ MEASURED = Theme(
         "KNOWN in held",
         "KNOWN in hand",
         "a in hand",
+        "held.count(b) == 1",
+        "str(sum(ranks))[-1] == '0'",
         "RANK(a) in ranks",
         "2 in seen",
         "RANK(b) not in seen",
@@ -420,6 +422,7 @@ MEASURED = Theme(
         "if len(deck) > 1:\n    held += deck.draw(2)",
         "if len(deck) > 1:\n    ranks.extend(RANK(c) for c in deck.draw(2))",
         "ranks = [True] + ranks",
+        "ranks.append(RANK(b) / 2)",
         "ranks.extend(row)",
         "ranks += seen",
         "ranks += ranks",
@@ -534,6 +537,7 @@ THEMES = [
     FILLED,
     LISTS,
 ]
+_BOTH = re.compile(r"\bBOTH\((\w+)\)")
 _READING = re.compile(r"\b(RANK|SUIT)\(((?:[^()]|\([^()]*\))*)\)")
 
 
@@ -580,7 +584,7 @@ class Author:
         piles = self.pick(["[deck.deal(1) for r in range(3)]", "{r: deck.deal(1) for r in range(3)}"])
         filled = self.pick(["defaultdict(list)", "{r: [] for r in range(6)}", "[[] for _ in range(6)]"])
         values = "piles" if filled[0] == "[" else "piles.values()"
-        key = self.pick(["RANK", "RANK", "SUIT", ""])
+        key = self.pick(["RANK", "RANK", "SUIT", "BOTH", ""])
         words = {"PILES": piles, "FILLED": filled, "VALUES": values, "KEY": key}
         pack = self.pick(theme.packs)
         return [
@@ -592,6 +596,7 @@ def _spelt(rules, words, pack, known, rank, suit):
     text = f"{PRELUDE}\n{rules}"
     for word, meaning in words.items():
         text = text.replace(word, meaning)
+    text = _BOTH.sub(r"(RANK(\1), SUIT(\1))", text).replace("BOTH(", "(")
     while _READING.search(text):
         text = _READING.sub(lambda found: (rank if found[1] == "RANK" else suit).format(found[2]), text)
     text = text.replace("PACK", pack).replace("KNOWN", known)

@@ -47,6 +47,32 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
     assert int(peak) * 1024 < 66e6
 
 
+@pytest.mark.parametrize("options", ["", "endless=False", "long_run=True"])
+def test_a_loop_too_large_for_memory_is_refused_before_its_matrix_is_made(tmp_path, options):
+    tail = f"""
+from deckodds import roll, score
+
+@game({options})
+def walk():
+    x = y = 0
+    while {"True" if "long_run" in options else "(x, y) != (50, 50)"}:
+        dx, dy = roll([(1, 0), (-1, 0), (0, 1), (0, -1)])
+        x, y = (x + dx) % 100, (y + dy) % 100
+        {"score(x)" if "long_run" in options else "pass"}
+    return True
+
+try:
+    solve(walk, max_memory="500MB")
+except DeckOddsError as error:
+    print(error)
+"""
+    process = run(script(tmp_path, tail))
+    try:
+        assert "more than the 500 MB" in process.communicate(timeout=60)[0]
+    finally:
+        process.kill()
+
+
 @game
 def pip_sums():
     deck, total = Deck(range(40)), 0

@@ -1,5 +1,6 @@
 """Limits on memory and time, and reports of progress."""
 
+import gc
 import os
 import re
 import sys
@@ -19,6 +20,12 @@ _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 _SHARE_OF_FREE_MEMORY = 0.85
 # What is taken to be free where the system does not say. A browser gives a page less than a machine has.
 _ASSUMED_FREE = (2 if sys.platform == "emscripten" else 4) * 10**9
+
+
+class Pause(Protocol):
+    """Called often, so that a limit can stop the work. `needs` is the bytes that are about to be taken."""
+
+    def __call__(self, needs: int = 0) -> None: ...
 
 
 class Supervisor(Protocol):
@@ -53,6 +60,9 @@ class Limits:
         self.timeout = timeout
         self.progress = progress
         self._given = None if max_memory is None else parse_size(max_memory)
+        if self._given and 2 * memory_in_use() > self._given:
+            # Earlier games may still be waiting to be freed.
+            gc.collect()
         self.restart()
 
     def restart(self) -> None:

@@ -14,8 +14,11 @@ from pathlib import Path
 import pytest
 from referee import Odometer, referee
 
+from benchmarks.baselines import turns as by_hand
+from benchmarks.cases.turns import banker
 from deckodds import Card, Deck, DeckOddsError, choose, game, roll, score, solve
 from deckodds.cards.deck import contents
+from deckodds.games.flip_seven import flip_seven
 from deckodds.games.four_calls_casino import four_calls_casino
 from deckodds.games.guess_the_card import guess_the_card
 from deckodds.games.higher_lower import higher_lower
@@ -26,6 +29,7 @@ from deckodds.show.tables import Format
 from deckodds.solving.solve import solve_with
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+RANKS = "A23456789TJQK"
 
 
 class Printed:
@@ -122,6 +126,63 @@ def test_the_casino_game_goes_by_the_first_card_and_the_gap():
 
     total = sum(worth(first, second) for first, second in permutations(ranks, 2))
     assert total / (52 * 51) / 2 == Fraction(18019, 12495)
+
+
+def test_a_list_that_is_only_summed_is_known_by_its_sum():
+    (table,) = printed(banker)
+    assert "sum(mine)" in table.features
+    full = (4,) * 7
+
+    @cache
+    def bank(deck, mine, total):
+        if total >= 17:
+            return 1 if total > 21 or mine > total else -1
+        return mean_after_a_draw(deck, lambda left, rank: bank(left, mine, total + rank))
+
+    @cache
+    def play(deck, mine):
+        seen = {"sum(mine)": mine, "cards left": sum(deck)}
+        seen |= {f"rank {rank} left": copies for rank, copies in enumerate(deck, 1)}
+        if mine > 21:
+            return -1
+        if mine and table.choose(seen.get) == "stick":
+            return bank(deck, mine, 0)
+        return mean_after_a_draw(deck, lambda left, rank: play(left, mine + rank))
+
+    assert play(full, 0) == by_hand.banker()
+
+
+def mean_after_a_draw(deck, worth):
+    total = sum(n * worth(by_hand.less(deck, kind), kind + 1) for kind, n in enumerate(deck) if n)
+    return Fraction(total, sum(deck))
+
+
+@game
+def one_pile_of_cards():
+    deck, mine = Deck.standard(suits=1), []
+    while choose(["stop", "draw"]) == "draw":
+        mine.append(deck.draw())
+        if sum(min(card.rank, 10) for card in mine) > 30:
+            return 0
+    return len(mine) + max((card.rank for card in mine), default=0) + any(card.rank == 1 for card in mine)
+
+
+def test_each_measure_of_a_list_is_a_column():
+    rows = list(csv.DictReader(io.StringIO(Playbook.of(solve(one_pile_of_cards)).render(Format.CSV))))
+    for row in rows:
+        held = [rank for rank in range(1, 14) if row.get(f"{Card.named(RANKS[rank - 1] + 'S')} left") == "0"]
+        assert int(row["len(mine)"]) == len(held)
+        assert int(row["sum of rank in mine (rank 11 to 13 as 10)"]) == sum(min(rank, 10) for rank in held)
+        assert row["has A♠ in mine"] == str(1 in held)
+    assert len(rows) > 500
+
+
+def test_a_hand_that_its_measures_spell_out_is_listed():
+    rows = list(csv.DictReader(io.StringIO(Playbook.of(solve(flip_seven(highest=9))).render(Format.CSV))))
+    for row in rows:
+        held = [number for number in range(10) if int(row[f"{number} left"]) < max(number, 1)]
+        assert (row["hand"], row["sum(hand)"]) == (", ".join(map(str, held)) or "none", str(sum(held)))
+    assert len(rows) > 500
 
 
 class Reader(Odometer):

@@ -76,10 +76,14 @@ def test_a_sweep_that_fails_still_gives_its_finished_rows(run):
 def test_a_killed_sweep_is_resumed_by_the_same_command(run):
     line = "sweep clock ranks=1..24 suits=2 -o out.csv"
     partial = Path("out.csv.partial")
-    with subprocess.Popen([sys.executable, "-m", "deckodds", *line.split()]) as process:
+    with subprocess.Popen(
+        [sys.executable, "-m", "deckodds", *line.split()], stdout=subprocess.PIPE
+    ) as process:
         while process.poll() is None and not (partial.exists() and partial.read_text().count("\n") > 2):
             time.sleep(0.001)
         process.kill()
+        # The pipe closes once the supervised process has gone too.
+        process.communicate()
     assert not Path("out.csv").exists()
     # Marking a saved row shows that it is read back, not solved again.
     heading, first, rest = partial.read_text().split("\n", 2)

@@ -101,7 +101,7 @@ def test_endless_play_has_its_worth(movers):
     generator, never_ending = random.Random(1), 0
     for _ in range(100):
         graph, worth = random_graph(generator, movers, endings=0.3), Fraction(generator.randint(-5, 5), 2)
-        solver = EndlessGraph(lambda: None, End(worth), worth)
+        solver = EndlessGraph(lambda needs=0: None, End(worth), worth)
         solve_graph(solver, graph)
         never_ending += solver.can_settle
         assert_best(graph, lambda vertex, worth=worth: (worth if vertex.children else vertex.points, 1))
@@ -122,7 +122,7 @@ def test_the_long_run_mean(movers):
             return Fraction(vertex.points, vertex.total), vertex in scores
 
         try:
-            solve_graph(LongRunGraph(lambda: None), graph)
+            solve_graph(LongRunGraph(lambda needs=0: None), graph)
         except NeverEnds:
             pairs = product(policies(graph, MOST), policies(graph, LEAST))
             assert any(None in limit(graph, mine | theirs, amounts).values() for mine, theirs in pairs)

@@ -254,3 +254,36 @@ def test_comparing_sets_does_not_tell_all_ranks_apart():
     solution = solve(king_beside_a_queen)
     assert solution.value == Fraction(2, 13)
     assert solution.states < 100
+
+
+@game
+def until_a_twin():
+    deck, seen = Deck.standard(), set()
+    while True:
+        card = deck.draw()
+        if (card.rank, card.color) in seen:
+            return len(seen)
+        seen.add((card.rank, card.color))
+
+
+def test_two_attributes_make_one_key():
+    solution = solve(until_a_twin)
+    all_differ = [Fraction(comb(26, cards) * 2**cards, comb(52, cards)) for cards in range(1, 27)]
+    assert (solution.value, solution.states) == (sum(all_differ), 27)
+
+
+@game
+def two_of_a_suit_by_rank():
+    deck, held = Deck.standard(ranks=2, suits=4), []
+    while len(held) < 4:
+        card = deck.draw()
+        if any(other.suit == card.suit for other in held):
+            return 0
+        held.append(card)
+    return sum(card.rank for card in held)
+
+
+def test_cards_with_different_keys_merge_in_any_order():
+    solution = solve(two_of_a_suit_by_rank)
+    # Each way to hold up to three cards of two ranks is one position.
+    assert (solution.value, solution.states) == (6 * Fraction(2**4, comb(8, 4)), 1 + 2 + 3 + 4)

@@ -126,3 +126,44 @@ def test_any_reading_of_a_summary_is_exact(name):
     solver, reductions, shortcut = SUMMARIES
     with unaided(solver, shortcut, lambda engine, policy: summarise(engine.tracer)):
         assert solve_with(rules, solver=solver, reductions=reductions).value == referee(rules).value
+
+
+@game
+def halves_until(goal):
+    steps = []
+    while sum(steps) < goal:
+        steps.append(roll([0.5, 1, 1.5, 2, 2.5, 3]))
+    return len(steps)
+
+
+def test_a_list_of_halves_is_read_by_its_sum():
+    solution = solve(halves_until(30))
+    assert solution.value == mean_rolls(60)
+    assert solution.states < 2 * 60 * 60
+
+
+@game
+def harbour():
+    """Stop before a second ship of one colour, and score the people."""
+    deck = Deck({**{("ship", colour): 4 for colour in "rgby"}, ("person", 1): 12, ("person", 2): 8})
+    shown = []
+    while deck and choose(["go", "stop"]) == "go":
+        card = deck.draw()
+        if card[0] == "ship" and card in shown:
+            return 0
+        shown.append(card)
+    return sum(card[1] for card in shown if card[0] == "person")
+
+
+def test_a_list_that_is_searched_for_one_of_a_few_keys():
+    @cache
+    def worth(ones, twos, ships):
+        stop = 12 - ones + 2 * (8 - twos)
+        go = ones and ones * worth(ones - 1, twos, ships)
+        go += twos and twos * worth(ones, twos - 1, ships)
+        go += ships < 4 and 4 * (4 - ships) * worth(ones, twos, ships + 1)
+        return max(stop, Fraction(go, ones + twos + 16 - ships))
+
+    solution = solve(harbour)
+    assert solution.value == worth(12, 8, 0)
+    assert solution.engine.tracer.runs < 2000

@@ -37,6 +37,8 @@ _PLAIN |= dict(zip("▏▎▍▌▋▊▉", "   ####", strict=True))
 
 def launch() -> NoReturn:
     """Run the command line as a program: under a supervisor, where the system can fork."""
+    # NumPy starts threads for linear algebra, which nothing here has a use for.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if not hasattr(os, "fork"):
         sys.exit(main())
     from deckodds.cli.supervisor import Stop, supervise

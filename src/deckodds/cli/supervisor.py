@@ -6,6 +6,7 @@ the process's stack, and ends the command if that shows a game being worked on. 
 drawing a chart or waiting for the player, is no part of a solve and may go on.
 """
 
+import gc
 import os
 import select
 import signal
@@ -60,6 +61,8 @@ def supervise(command: Callable[[], int]) -> int | Stop:
     except KeyboardInterrupt:
         status = 128 + signal.SIGINT
     link.finish(status)
+    # Python would otherwise look through the whole game for garbage as it exits.
+    gc.freeze()
     sys.exit(status)
 
 

@@ -7,15 +7,16 @@ decide what may be done to a stand-in.
 
 import ast
 from collections.abc import Sequence
-from copy import deepcopy
 from typing import Any
 
 from deckodds.compiler.commuting import commuting_loop
 from deckodds.compiler.hooking import hook, is_hook
 from deckodds.compiler.scopes import COMPREHENSIONS, bound_names, may_keep, own_nodes
+from deckodds.compiler.source import clone
 
 _COMPREHENSION_KINDS = {ast.ListComp: "list", ast.SetComp: "set", ast.DictComp: "dict"}
 _MAKERS = {"set", "dict", "list", "Counter", "defaultdict", "fromkeys"}
+_TAKE_A_KEY = {"add", "discard", "remove", "get", "pop", "setdefault"}
 
 
 def _name(operator: ast.AST) -> ast.Constant:
@@ -37,6 +38,16 @@ def _shape(target: ast.expr) -> Any:
     return tuple(map(_shape, target.elts)) if isinstance(target, ast.Tuple | ast.List) else None
 
 
+def _as_key(node: ast.expr) -> ast.expr:
+    """A tuple such as `(card.rank, card.color)` as one reading of the card, so that it can be a key."""
+    parts = node.elts if isinstance(node, ast.Tuple) else []
+    read = [part for part in parts if isinstance(part, ast.Attribute) and isinstance(part.value, ast.Name)]
+    if len(parts) < 2 or read != parts or len({ast.unparse(part.value) for part in read}) > 1:
+        return node
+    names: Any = tuple([part.attr for part in read])
+    return ast.copy_location(hook("attributes", read[0].value, ast.Constant(names)), node)
+
+
 class Instrumenter(ast.NodeTransformer):
     def __init__(self, function: ast.AST, filename: str) -> None:
         self._functions, self._filename = [function], filename
@@ -52,7 +63,7 @@ class Instrumenter(ast.NodeTransformer):
     # Functions
 
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.Lambda) -> ast.AST:
-        self._functions.append(deepcopy(node))
+        self._functions.append(clone(node))
         node.args.defaults = self._each(node.args.defaults)
         node.args.kw_defaults = [default and self.visit(default) for default in node.args.kw_defaults]
         if isinstance(node, ast.Lambda):
@@ -75,6 +86,8 @@ class Instrumenter(ast.NodeTransformer):
             parameters = self._functions[-1].args  # type: ignore[attr-defined]
             first = [*parameters.posonlyargs, *parameters.args][0].arg
             return ast.Call(node.func, [_load("__class__"), _load(first)], [])
+        if node.args and getattr(node.func, "attr", None) in _TAKE_A_KEY:
+            node.args[0] = _as_key(node.args[0])
         first_argument = node.args and self._pending(node.args[0])
         arguments = [first_argument, *self._each(node.args[1:])] if first_argument else self._each(node.args)
         for word in node.keywords:
@@ -112,6 +125,7 @@ class Instrumenter(ast.NodeTransformer):
                 node.left = hook("settled", self.visit(left))
                 return node
             case ast.Compare(left, [operator], [right]):
+                left = _as_key(left) if isinstance(operator, ast.In | ast.NotIn) else left
                 return hook("compare", _name(operator), self.visit(left), self.visit(right))
         # Python keeps the short circuit of `a < b < c`, and each link calls back.
         operators = [*map(_name, node.ops), ast.Constant(None)]
@@ -153,6 +167,7 @@ class Instrumenter(ast.NodeTransformer):
         return ast.Attribute(hook("Target", self.visit(node.value)), node.attr, node.ctx)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        node.slice = _as_key(node.slice)
         if isinstance(node.ctx, ast.Load):
             return hook("item", self.visit(node.value), self.visit(node.slice))
         return ast.Subscript(hook("Target", self.visit(node.value)), self.visit(node.slice), node.ctx)
@@ -171,7 +186,7 @@ class Instrumenter(ast.NodeTransformer):
     # Assignments
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
-        value = self._assigned(node.value)
+        value = self._assigned(_as_key(node.value) if isinstance(node.targets[0], ast.Name) else node.value)
         shapes = [shape for target in node.targets if (shape := _shape(target)) is not None]
         if len(node.targets) == 1 and shapes:
             value = hook("unpacked", value, ast.Constant(shapes[0]))
@@ -190,7 +205,7 @@ class Instrumenter(ast.NodeTransformer):
             begun = hook("read_attribute", self.visit(target.value), ast.Constant(target.attr))
         else:
             assert isinstance(target, ast.Subscript)
-            begun = hook("read_item", self.visit(target.value), self.visit(target.slice))
+            begun = hook("read_item", self.visit(target.value), self.visit(_as_key(target.slice)))
         return ast.Expr(hook("write_back", begun, operator, value))
 
     def _assigned(self, node: ast.expr) -> ast.expr:
@@ -206,7 +221,7 @@ class Instrumenter(ast.NodeTransformer):
             case ast.BinOp(ast.List(), ast.Mult()):
                 new = self.visit(node)
             case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in _MAKERS:
-                callee = deepcopy(node.func)
+                callee = clone(node.func)
                 if not all(
                     isinstance(part, ast.Name | ast.Attribute | ast.Load) for part in ast.walk(callee)
                 ):

@@ -2,14 +2,13 @@
 
 import ast
 import re
-from copy import deepcopy
 from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
 
 from deckodds.compiler.game import Game
 from deckodds.compiler.names import Names, callers, names_in
 from deckodds.compiler.routine import Compiled, Routine, compile_with_hooks
-from deckodds.compiler.source import Definition, codes_in, definition
+from deckodds.compiler.source import Definition, clone, codes_in, definition
 from deckodds.compiler.survey import Survey
 
 _PRIVATE_NAME = re.compile(r"_[A-Za-z]\w*__\w*[^_]")
@@ -117,7 +116,7 @@ _routine = lru_cache(maxsize=256)(Routine)
 @lru_cache(maxsize=256)
 def _compiled(code: CodeType, filename: str, tree: Definition, hooks: ModuleType) -> Compiled:
     """Equal code may differ in its `filename`."""
-    node = deepcopy(tree)
+    node = clone(tree)
     if isinstance(node, ast.Lambda):
         return compile_with_hooks(ast.Expr(node), tree, code.co_freevars, code, hooks)
     node.lineno, node.decorator_list = code.co_firstlineno, []

@@ -3,7 +3,6 @@
 import ast
 import inspect
 from collections.abc import Iterable
-from copy import deepcopy
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ from deckodds.compiler.hooking import HOOKS
 from deckodds.compiler.instrument import Instrumenter
 from deckodds.compiler.liveness import live_variables
 from deckodds.compiler.names import Names
-from deckodds.compiler.source import codes_in, first_line, future_flags
+from deckodds.compiler.source import clone, codes_in, first_line, future_flags
 from deckodds.compiler.steps import Statement
 from deckodds.compiler.tallies import counts_in_a_loop, find_tallies
 
@@ -31,7 +30,7 @@ def compile_with_hooks(
 ) -> Compiled:
     """Compile a function that stands for `written`, and has `variables` as its free variables."""
     found = {
-        (part.name, first_line(part)): deepcopy(part)
+        (part.name, first_line(part)): clone(part)
         for part in ast.walk(ast.fix_missing_locations(node))
         if isinstance(part, ast.FunctionDef) and part.name != "$step"
     }
@@ -55,7 +54,7 @@ class Routine:
     """Code that runs any one statement of a function. Its variables are cells, kept outside it."""
 
     def __init__(self, code: CodeType, written: ast.FunctionDef, names: Names, hooks: ModuleType) -> None:
-        tree = deepcopy(written)
+        tree = clone(written)
         own = list(scopes.own_nodes(tree))
         declared = [name for node in own if isinstance(node, ast.Global) for name in node.names]
         self.name, self.filename, self.free = code.co_name.lstrip("$"), code.co_filename, code.co_freevars

@@ -8,8 +8,10 @@ import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType, FunctionType
+from typing import TypeVar
 
 Definition = ast.FunctionDef | ast.Lambda
+Tree = TypeVar("Tree", bound=ast.AST)
 
 
 def definition(function: FunctionType) -> Definition | None:
@@ -34,6 +36,16 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
 def first_line(node: ast.stmt | ast.expr) -> int:
     decorators: list[ast.expr] = getattr(node, "decorator_list", [])
     return min([node.lineno, *(decorator.lineno for decorator in decorators)])
+
+
+def clone(tree: Tree) -> Tree:
+    """A deep copy, several times as quick as `copy.deepcopy`."""
+    made = type(tree).__new__(type(tree))
+    for name, value in vars(tree).items():
+        if type(value) is list:
+            value = [clone(item) if isinstance(item, ast.AST) else item for item in value]
+        setattr(made, name, clone(value) if isinstance(value, ast.AST) else value)
+    return made
 
 
 def compiled(statements: list[ast.stmt], filename: str, flags: int = 0) -> CodeType:

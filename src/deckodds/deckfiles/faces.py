@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from deckodds.deckfiles.text import fold
@@ -38,6 +39,7 @@ def parse_suit(text: str) -> str | None:
     return _SUITS.get(fold(text))
 
 
+@lru_cache(maxsize=1024)
 def parse_face(text: str) -> Face | None:
     """The playing card that `text` names, if it names one.
 

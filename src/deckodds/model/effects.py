@@ -128,6 +128,8 @@ class Entries:
 
     pool: int
     only_count: bool
+    each_once: bool = False
+    """Whether repeats are left out."""
 
 
 @dataclass(frozen=True, slots=True)

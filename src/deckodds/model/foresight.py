@@ -37,21 +37,25 @@ class Foresight:
     def is_done_with_keys(self, start: Node) -> bool:
         """Whether keys will never be compared again, so that the columns can go."""
         if start not in self._done_with_keys:
-            nodes = {start: None}
-            self._done_with_keys[start] = self._holds_no_mark(start, nodes)
-            if self._done_with_keys[start]:
-                self._done_with_keys |= dict.fromkeys(nodes, True)
+            nodes = self._future_without_marks(start)
+            self._done_with_keys |= dict.fromkeys(nodes, True) if nodes else {start: False}
         return self._done_with_keys[start]
 
-    def _holds_no_mark(self, node: Node, seen: dict[Node, None]) -> bool:
-        answers = None if isinstance(node.effect, Entries) else self._answers(node)
-        for answer in answers or ():
-            after, marks, pools, _ = self._tables.follow(node, answer)
-            if pools and (marks or after not in seen):
-                seen[after] = None
-                if marks or len(seen) > _MOST_NODES_WITHOUT_KEYS or not self._holds_no_mark(after, seen):
-                    return False
-        return answers is not None
+    def _future_without_marks(self, start: Node) -> list[Node] | None:
+        """The nodes from here on, if they are few and none holds a mark. The nearest are tried first."""
+        nodes, seen = [start], {start}
+        for node in nodes:
+            answers = None if isinstance(node.effect, Entries) else self._answers(node)
+            if answers is None:
+                return None
+            for answer in answers:
+                after, marks, pools, _ = self._tables.follow(node, answer)
+                if pools and after not in seen:
+                    seen.add(after)
+                    nodes.append(after)
+                if (pools and marks) or len(nodes) > _MOST_NODES_WITHOUT_KEYS:
+                    return None
+        return nodes
 
     def merging(self, node: Node) -> Merging | None:
         if node not in self._mergings:

@@ -14,9 +14,11 @@ from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Se
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Value = int
+Reads = Literal["all", "set", "shape"]
+"""What matters of some values: everything, only which of them occur, or only how often each does."""
 
 
 class Unsuited(BaseException):
@@ -25,6 +27,8 @@ class Unsuited(BaseException):
 
 class Function(ABC):
     symmetric = False
+    reads: Reads = "all"
+    """Of its arguments. It is less than all only if it is symmetric."""
 
     def __init__(self) -> None:
         self.at: Callable[..., Value] = cache(self.work_out)

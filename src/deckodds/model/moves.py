@@ -318,7 +318,8 @@ class Moves:
     def _entries(self, effect: Entries, state: DeckState, places: Places) -> tuple[Hashable, After]:
         cell = effect.pool * self.kinds
         entries = [column[cell] for column in state.columns if column[cell]]
-        return len(entries) if effect.only_count else tuple(sorted(entries)), (state, places)
+        listed = tuple(sorted(set(entries) if effect.each_once else entries))
+        return len(listed) if effect.only_count else listed, (state, places)
 
     def _mark_key(self, effect: MarkKey, state: DeckState, places: Places) -> tuple[Hashable, After]:
         if not state.aligned:

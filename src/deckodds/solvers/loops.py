@@ -8,17 +8,21 @@ from functools import partial
 from flint import fmpq, fmpq_mat
 
 from deckodds.errors import ENDLESS_REMEDY
+from deckodds.limits import Pause
 from deckodds.model.policy import NeverEnds
 from deckodds.solvers.vertex import LEAST, MOST, Vertex
 
 Terms = Mapping[Vertex, Sequence[tuple[fmpq, Vertex]]]
 Options = Callable[[Vertex], Iterable[int]]
 
+# About the least that a solve takes, with the copies that FLINT makes of the matrix.
+_BYTES_PER_ENTRY = 48
+
 _STAND_OFF = "The game may never end: the two players can keep it going for ever."
 _UNBOUNDED = "The value is unbounded: a player gains by going round a loop for ever."
 
 
-def solve_loop(loop: list[Vertex], pause: Callable[[], None]) -> bool:
+def solve_loop(loop: list[Vertex], pause: Pause) -> bool:
     """Value a strongly connected set of positions. True if a player could stall in it at no cost."""
     if steer_out(loop, any_option):
         raise never_ends("The game may never end: it can reach a loop that has no way out.", loop)
@@ -26,7 +30,7 @@ def solve_loop(loop: list[Vertex], pause: Callable[[], None]) -> bool:
     can_collude = len(movers) == 2 and bool(trap_in(loop, any_option))
     while True:
         pause()
-        _evaluate(loop)
+        _evaluate(loop, pause)
         # One side must be at its best before the other changes, or the two could circle each other.
         if not (_improve(loop, LEAST) or _improve(loop, MOST)):
             break
@@ -65,7 +69,9 @@ def best_of(side: int, vertex: Vertex) -> Iterable[int]:
     return [vertex.best] if vertex.mover == side else any_option(vertex)
 
 
-def visits(loop: list[Vertex], entering: Mapping[Vertex, tuple[int, int]]) -> dict[Vertex, tuple[int, int]]:
+def visits(
+    loop: list[Vertex], entering: Mapping[Vertex, tuple[int, int]], pause: Pause
+) -> dict[Vertex, tuple[int, int]]:
     """How often each position of a loop is met, on average, given the chances of entering at each."""
     if not entering:
         return {}
@@ -74,7 +80,7 @@ def visits(loop: list[Vertex], entering: Mapping[Vertex, tuple[int, int]]) -> di
         for weight, child in vertex.played():
             if child in terms:
                 terms[child].append((fmpq(weight, vertex.total), vertex))
-    counts = solve_linear(terms, {vertex: fmpq(*entering.get(vertex, (0, 1))) for vertex in loop})
+    counts = solve_linear(terms, {vertex: fmpq(*entering.get(vertex, (0, 1))) for vertex in loop}, pause)
     return {vertex: (int(count.p), int(count.q)) for vertex, count in counts.items() if count}
 
 
@@ -143,7 +149,7 @@ def _improve(loop: list[Vertex], mover: int) -> bool:
     return improved
 
 
-def _evaluate(loop: list[Vertex]) -> None:
+def _evaluate(loop: list[Vertex], pause: Pause) -> None:
     terms: dict[Vertex, list[tuple[fmpq, Vertex]]] = {vertex: [] for vertex in loop}
     constants = {}
     for vertex in loop:
@@ -154,17 +160,19 @@ def _evaluate(loop: list[Vertex]) -> None:
             elif child.numerator:
                 constant += fmpq(weight * child.numerator, child.denominator)
         constants[vertex] = constant / vertex.total
-    for vertex, value in solve_linear(terms, constants).items():
+    for vertex, value in solve_linear(terms, constants, pause).items():
         vertex.numerator, vertex.denominator = int(value.p), int(value.q)
 
 
-def solve_linear(terms: Terms, constants: Mapping[Vertex, fmpq]) -> dict[Vertex, fmpq]:
+def solve_linear(terms: Terms, constants: Mapping[Vertex, fmpq], pause: Pause) -> dict[Vertex, fmpq]:
     """The x with x[v] = constants[v] + the sum of c * x[u] over the (c, u) in terms[v].
 
     Only vertices that close a cycle are unknowns of the matrix. The rest are sums of those.
     """
     order, unknowns = _depth_first(terms)
     size = len(unknowns)
+    # FLINT aborts the whole process if it cannot have the memory that it asks for.
+    pause(needs=size * size * _BYTES_PER_ENTRY)
     matrix, right = fmpq_mat(size, size), fmpq_mat(size, 1)
     sums: dict[Vertex, dict[int, fmpq]] = {vertex: {row: fmpq(1)} for vertex, row in unknowns.items()}
     for vertex in order:

@@ -3,11 +3,12 @@
 It uses only the standard library, takes every game of perfect information, and is the others' reference.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from math import inf
 from typing import NoReturn
 
+from deckodds.limits import Pause
 from deckodds.model.effects import Choose, End, Failure
 from deckodds.model.model import Model, Position
 from deckodds.model.policy import Policy, RulesFail
@@ -21,9 +22,7 @@ class PlainPolicy(Policy):
 
     solver = "plain"
 
-    def __init__(
-        self, model: Model, start: Position, pause: Callable[[], None], merges: bool = False
-    ) -> None:
+    def __init__(self, model: Model, start: Position, pause: Pause, merges: bool = False) -> None:
         super().__init__(model, start)
         self.merges = merges
         self.graph, self._pause = Graph(pause), pause

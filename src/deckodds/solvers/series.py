@@ -18,6 +18,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
+from deckodds.limits import Pause
 from deckodds.solvers.loops import any_option, exact, solve_linear
 from deckodds.solvers.vertex import LEAST, MOST, Vertex, components
 
@@ -34,8 +35,8 @@ ZERO = fmpq(0)
 class Chain:
     """A set of positions with every choice fixed, which makes it a Markov chain."""
 
-    def __init__(self, loop: list[Vertex]) -> None:
-        inside = set(loop)
+    def __init__(self, loop: list[Vertex], pause: Pause) -> None:
+        self._pause, inside = pause, set(loop)
         self.steps = {
             vertex: [(fmpq(weight, vertex.total), child) for weight, child in vertex.played()]
             for vertex in loop
@@ -63,7 +64,9 @@ class Chain:
             for chance, child in self.steps[vertex]:
                 if child is not closed[0]:
                     sources[child].append((chance, vertex))
-        found = solve_linear(sources, {vertex: fmpq(int(vertex is closed[0])) for vertex in closed})
+        found = solve_linear(
+            sources, {vertex: fmpq(int(vertex is closed[0])) for vertex in closed}, self._pause
+        )
         return {vertex: found[vertex] for vertex in closed}
 
     def totals(self, amounts: Term) -> Term:
@@ -80,7 +83,7 @@ class Chain:
 
     def _spread(self, amounts: Term) -> Term:
         constants = dict.fromkeys(self.steps, ZERO) | amounts
-        return solve_linear(self._inner, constants) if any(amounts.values()) else constants
+        return solve_linear(self._inner, constants, self._pause) if any(amounts.values()) else constants
 
 
 class Series:
@@ -92,14 +95,16 @@ class Series:
         is_counted: Callable[[Vertex], bool],
         on_stopping: Fraction | int,
         beyond: Callable[[Vertex], tuple[fmpq, fmpq]],
+        pause: Pause,
     ) -> None:
+        self._pause = pause
         self.loop, self.counted, self.on_stopping = loop, set(filter(is_counted, loop)), exact(on_stopping)
         exits = {child for vertex in loop for child in vertex.children}.difference(loop)
         self.exits = {vertex: (*beyond(vertex), ZERO, ZERO) for vertex in exits}
         self._evaluate()
 
     def _evaluate(self) -> None:
-        self.chain = Chain(self.loop)
+        self.chain = Chain(self.loop, self._pause)
         self._terms: list[Term] = []
 
     def term(self, order: int) -> Term:
@@ -131,10 +136,10 @@ class Series:
             return amount
         return amount - previous[vertex] + (self.on_stopping if order == BIAS + 1 else 0)
 
-    def optimise(self, pause: Callable[[], None]) -> None:
+    def optimise(self) -> None:
         has_rival = {MOST, LEAST} <= {vertex.mover for vertex in self.loop}
         while self._improve(LEAST, _TERMS + has_rival) or self._improve(MOST, _TERMS):
-            pause()
+            self._pause()
             self._evaluate()
 
     def _improve(self, side: int, terms: int) -> bool:

@@ -1,6 +1,6 @@
 """The solver for `@game(endless=X)` and `@game(long_run=True)`: the plain one, valuing loops otherwise."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from functools import partial
 from math import lcm
@@ -8,6 +8,7 @@ from math import lcm
 from flint import fmpq
 
 from deckodds.errors import RulesError
+from deckodds.limits import Pause
 from deckodds.model.effects import End, Lap
 from deckodds.model.model import Model, Position
 from deckodds.model.tables import Node, Step
@@ -28,7 +29,7 @@ _SCORE_EACH_ROUND = "Call score once in each round, with 0 if the round earns no
 class UnendingPolicy(PlainPolicy):
     graph: "UnendingGraph"
 
-    def __init__(self, model: Model, start: Position, pause: Callable[[], None]) -> None:
+    def __init__(self, model: Model, start: Position, pause: Pause) -> None:
         if model.has_secrets:
             raise RulesError(
                 "A game with secrets must end, so it cannot be marked endless or long_run. "
@@ -59,7 +60,7 @@ class UnendingPolicy(PlainPolicy):
 
 
 class UnendingGraph(Graph):
-    def __init__(self, pause: Callable[[], None]) -> None:
+    def __init__(self, pause: Pause) -> None:
         super().__init__(pause)
         self.biases: Term = {}
         self.can_settle = False
@@ -98,7 +99,7 @@ class UnendingGraph(Graph):
 
 
 class EndlessGraph(UnendingGraph):
-    def __init__(self, pause: Callable[[], None], ending: End, worth: Fraction | int) -> None:
+    def __init__(self, pause: Pause, ending: End, worth: Fraction | int) -> None:
         super().__init__(pause)
         self._outcome, self._worth = ending.outcome, worth
 
@@ -108,8 +109,10 @@ class EndlessGraph(UnendingGraph):
 
     def _value_loop(self, loop: list[Vertex]) -> None:
         steer_out(loop, any_option)
-        series = Series(loop, lambda _: True, self._worth, lambda vertex: (ZERO, exact(vertex.value)))
-        series.optimise(self._pause)
+        series = Series(
+            loop, lambda _: True, self._worth, lambda vertex: (ZERO, exact(vertex.value)), self._pause
+        )
+        series.optimise()
         for closed in series.chain.closed_sets:
             if any(map(mean_points, closed)):
                 raise never_ends(_SCORES_FOR_EVER, closed, _USE_LONG_RUN)
@@ -122,7 +125,7 @@ class EndlessGraph(UnendingGraph):
 class LongRunGraph(UnendingGraph):
     """A vertex's value is its gain. `can_stall` says whether a player could go on without scoring."""
 
-    def __init__(self, pause: Callable[[], None]) -> None:
+    def __init__(self, pause: Pause) -> None:
         super().__init__(pause)
         self._gains: Term = {}
 
@@ -153,8 +156,10 @@ class LongRunGraph(UnendingGraph):
         # A policy that starts by heading for a score is never improved into one that avoids them all.
         if stuck := steer_out(silent, any_option):
             raise never_ends(_NEVER_SCORES, stuck, _SCORE_EACH_ROUND)
-        series = Series(loop, _is_score, 0, lambda vertex: (self._gains[vertex], self.biases[vertex]))
-        series.optimise(self._pause)
+        series = Series(
+            loop, _is_score, 0, lambda vertex: (self._gains[vertex], self.biases[vertex]), self._pause
+        )
+        series.optimise()
         if trap_in(silent, any_option):
             self.can_stall = True
             _refuse_stand_off(silent, MOST)

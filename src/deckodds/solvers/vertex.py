@@ -1,11 +1,12 @@
 """A game as a graph of Python objects, and its exact values."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from math import gcd
 from operator import mul
 from typing import Any
 
+from deckodds.limits import Pause
 from deckodds.model.effects import Points
 from deckodds.model.model import Position
 
@@ -103,7 +104,7 @@ class Vertex:
 class Graph:
     """Vertices, and the order in which they were valued."""
 
-    def __init__(self, pause: Callable[[], None]) -> None:
+    def __init__(self, pause: Pause) -> None:
         self.vertices: list[Vertex] = []
         self.can_stall = False
         self._pause, self._valued = pause, 0
@@ -150,7 +151,9 @@ class Graph:
             if type(entry) is list:
                 from deckodds.solvers.loops import visits
 
-                leaving = visits(entry, {vertex: reach.pop(vertex) for vertex in entry if vertex in reach})
+                leaving = visits(
+                    entry, {vertex: reach.pop(vertex) for vertex in entry if vertex in reach}, self._pause
+                )
             elif entry in reach:
                 leaving = {entry: reach.pop(entry)}
             else:

@@ -31,6 +31,7 @@ from deckodds.tracing.tracker import OffTrackError, Tracker
 
 T = TypeVar("T")
 
+_BYTES_WITHOUT_A_CHECK = 10**6
 _SECONDS_BETWEEN_CHECKS = 0.02
 
 
@@ -103,12 +104,12 @@ class Engine:
         is_replayed = not (self.abstraction.merges or self.program.notices)
         return *self.program.notices, *self.tracer.notices, *[slow] * is_replayed
 
-    def pause(self) -> None:
-        """Called often, so that a limit can stop the work."""
+    def pause(self, needs: int = 0) -> None:
+        """Called often, so that a limit can stop the work, also before it takes `needs` more bytes."""
         positions = self._picker.positions if self._picker else 0
-        if time.monotonic() > self._next_check:
+        if needs > _BYTES_WITHOUT_A_CHECK or time.monotonic() > self._next_check:
             self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
-            self.limits.check("Solving", positions)
+            self.limits.check("Solving", positions, needs=needs)
         if positions > self.most_positions and not self._is_going_quickly(positions):
             raise TooLargeError(f"The game has more than {self.most_positions:,} positions.")
         if self._picker and self.tracer.runs > self.most_positions:

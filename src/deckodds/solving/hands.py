@@ -37,6 +37,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _RANDOM_DEALS = 8
+_MOST_UNCOUNTED = 1_000_000
+_uncounted = 0
+"""Objects that were made old without the collector's knowing, which would never go looking for them."""
 
 
 @contextmanager
@@ -51,6 +54,10 @@ def fatal() -> Iterator[None]:
 @contextmanager
 def _no_collection() -> Iterator[None]:
     """Tables are very many small objects that all stay, so looking for garbage among them is wasted."""
+    global _uncounted
+    if _uncounted > _MOST_UNCOUNTED:
+        _uncounted = 0
+        gc.collect()
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -58,6 +65,7 @@ def _no_collection() -> Iterator[None]:
     finally:
         if not gc.get_freeze_count():
             # This makes them all old at once, which spares them the next collections too.
+            _uncounted += gc.get_count()[0]
             gc.freeze()
             gc.unfreeze()
         if was_enabled:

@@ -1,5 +1,6 @@
 """Which solver gets a game."""
 
+import sys
 from collections import defaultdict
 from heapq import nlargest
 from importlib.util import find_spec
@@ -8,6 +9,7 @@ from operator import mul
 from typing import TYPE_CHECKING, Any, Literal
 
 from deckodds.errors import RulesError, TooLargeError
+from deckodds.limits import memory_in_use
 from deckodds.model.decks import DeckState
 from deckodds.model.model import Position
 from deckodds.model.policy import Policy
@@ -22,10 +24,11 @@ if TYPE_CHECKING:
 
 Solver = Literal["auto", "plain", "sparse", "dense", "ladder", "hands"]
 
-# Sizes are in branches, of which the plain solver lists some 15,000 while compiled code is loading.
-SMALL = 15_000
+# Sizes are in branches, of which the plain solver lists some 10,000 while compiled code is loading.
+SMALL = 10_000
 MEDIUM = 250_000
 MANY_RUNS = 500
+_KERNEL_BYTES = 70 * 10**6
 # A branch that looks up a key in a set or a dict takes the plain solver this many times as long.
 _COST_OF_MAPS = 3
 # With fewer cards the plain solver is as quick.
@@ -64,7 +67,7 @@ class Picker:
         3. The plain solver, if the game proves small, or does once cards are merged by foresight.
         4. The dense solver, if the decks only shrink and most deck states meet most nodes.
         5. The sparse solver.
-        6. The plain solver, where compiled code is missing or its integers are too narrow.
+        6. The plain solver, where compiled code is missing or too large, or its integers are too narrow.
 
         Rules marked `endless` or `long_run` have a solver of their own, which extends the plain one.
         """
@@ -92,7 +95,7 @@ class Picker:
         plain = self._merging(plain, start)
         if plain.merges and self._explore(plain, known + small // 2):
             return plain.starting_at(start)
-        if find_spec("numba") is not None and not self._ends_soon(plain, small):
+        if self._can_load_kernel():
             is_dense = not everywhere and not self._model.partition.has_maps and _is_dense(plain)
             # Compiling takes many seconds, so it waits for a game that needs it.
             if not _is_compiled(is_dense) and self._explore(plain, known + MEDIUM):
@@ -102,6 +105,10 @@ class Picker:
         plain = self._plain_from(start)
         self._explore(plain, inf)
         return plain.starting_at(start)
+
+    def _can_load_kernel(self) -> bool:
+        fits = memory_in_use() + _KERNEL_BYTES < self._engine.limits.max_memory
+        return find_spec("numba") is not None and (fits or "deckodds.solvers.jit" in sys.modules)
 
     def _with_secrets(self) -> Policy:
         from deckodds.solving import secrets
@@ -143,13 +150,16 @@ class Picker:
         return self._plain
 
     def _explore(self, solver: Any, budget: float) -> bool:
-        """List positions in growing stages, and between them look for play that has no end."""
+        """List positions in growing stages, and between them look for play that has no end.
+
+        False as soon as the game is seen to have more than `budget` branches.
+        """
         while not solver.explore(min(budget, 5 * solver.branches // 4 + 200)):
             endless.check_path(self._engine, solver.last_path)
             if self._engine.tracer.runs > self._next_look:
                 self._next_look = 2 * self._engine.tracer.runs
                 summarise(self._engine.tracer)
-            if solver.branches > budget:
+            if solver.branches > budget or (8 * solver.branches > budget and _foreseen(solver) > budget):
                 return False
         return True
 
@@ -171,14 +181,6 @@ class Picker:
             4 * len({merged(node, decks) for decks in states[node]}) < 3 * len(states[node])
             for node in nlargest(3, states, key=lambda node: len(states[node]))
         )
-
-    def _ends_soon(self, plain: PlainPolicy, more: int) -> bool:
-        """Go on for as long as the positions still to be listed are few beside those that have been."""
-        most = plain.branches + more
-        while 2 * (plain.positions - plain.expanded) < plain.expanded and plain.branches < most:
-            if self._explore(plain, plain.branches + more // 4):
-                return True
-        return False
 
     def _by_hands(self, start: Position, everywhere: bool) -> Policy | None:
         large_hands = self._engine.large_hands
@@ -238,6 +240,11 @@ class Picker:
             return None
         policy.evaluate()
         return policy
+
+
+def _foreseen(plain: PlainPolicy) -> int:
+    """About how many branches the positions have that were found so far."""
+    return plain.branches * plain.positions // plain.expanded
 
 
 def _is_compiled(is_dense: bool) -> bool:

@@ -16,6 +16,7 @@ from deckodds.tracing.operators import (
     Link,
     Target,
     attribute,
+    attributes,
     binary,
     callee,
     compare,

@@ -22,7 +22,7 @@ from deckodds.cards.numbers import whole
 from deckodds.tracing import operators, ranking, summary
 from deckodds.tracing.abstraction import Origin
 from deckodds.tracing.foreign import are_transparent, foreign, real
-from deckodds.tracing.maps import MISSING, HeldMap, Map, MapItems, MapValues, make_map
+from deckodds.tracing.maps import MISSING, HeldMap, Map, MapItems, MapValues, make_map, without_repeats
 from deckodds.tracing.operators import DICTS, SETS, attribute, binary, callee, compare, is_card, tested
 from deckodds.tracing.order import Pending, Tied, Traversal, adds_exactly, are_keys, in_order, listed, tied
 from deckodds.tracing.piles import TracedPile
@@ -163,7 +163,7 @@ def _decided(by: bool, items: Any) -> bool:
     if type(items) is Summary:
         return items.any(lambda item: bool(item) is by) is by
     traversal = Traversal()
-    truths = (bool(tested(result)) for result in traversal.each(items))
+    truths = (bool(tested(result)) for result in traversal.each(without_repeats(items)))
     if by not in truths:
         return not by
     traversal.drain(truths)

@@ -5,6 +5,7 @@ They do the few things that games mostly want. Asked for anything else, they hav
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from copy import copy
 from typing import Any, NoReturn
 
 from deckodds.cards.deck import Deck
@@ -12,6 +13,7 @@ from deckodds.cards.hand import Hand
 from deckodds.model.effects import Entries, Get, MarkKey, NewMap, Put
 from deckodds.tracing.abstraction import Origin, Site
 from deckodds.tracing.foreign import real
+from deckodds.tracing.order import Pending
 from deckodds.tracing.piles import Pool, TracedPile
 from deckodds.tracing.run import Run, Unlisted, current
 from deckodds.tracing.standin import Mark, StandIn, View, lift
@@ -336,12 +338,34 @@ class ColumnMap(Map):
     def size(self) -> int:
         return len(self.others) + int(current().ask(Entries(self.pool.number, only_count=True)))
 
-    def values(self) -> list[Any]:
-        entries = current().ask(Entries(self.pool.number, only_count=False))
+    def values(self, each_once: bool = False) -> list[Any]:
+        entries = current().ask(Entries(self.pool.number, False, each_once))
         return [*self.others.values(), *(self._value(entry, None) for entry in entries)]
 
     def items_in_any_order(self) -> list[Any]:
         return self.values() if self.kind is list else current().abstraction.hold_map(self.origin[1])
+
+
+class _DistinctValues(MapValues):
+    __slots__ = ()
+    map: ColumnMap
+
+    def items_in_any_order(self) -> list[Any]:
+        return self.map.values(each_once=True)
+
+
+def without_repeats(items: Any) -> Any:
+    """The items for a reader such as `any` or `max`. Far fewer positions differ in which values a map has
+    than in how often it has each. A comprehension may come between, since it is checked to change nothing.
+    """
+    if type(items) is Pending and (source := without_repeats(items.source)) is not items.source:
+        items = copy(items)
+        items.source = source
+    elif type(items) is MapValues and type(items.map) is ColumnMap:
+        return _DistinctValues(items.map)
+    elif type(items) is ColumnMap and items.kind is list:
+        return _DistinctValues(items)
+    return items
 
 
 class PileInMap(TracedPile):

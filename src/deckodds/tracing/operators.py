@@ -24,7 +24,7 @@ from deckodds.cards.hand import Hand, cards_in, cards_of
 from deckodds.cards.likeness import strict
 from deckodds.cards.matching import check_name, matches, one_card
 from deckodds.tracing.foreign import are_transparent, foreign, real
-from deckodds.tracing.maps import MISSING, HeldMap, Map, MapValues, Unmade, make_map
+from deckodds.tracing.maps import MISSING, HeldMap, Map, MapValues, Unmade, make_map, without_repeats
 from deckodds.tracing.order import Tied, Traversal, listed
 from deckodds.tracing.piles import TracedPile
 from deckodds.tracing.run import Run, Unlisted, current
@@ -285,7 +285,7 @@ def contains(container: Any, item: Any) -> bool:
         check_name(item, cards_in(container))
         return any(is_card(card, item) for card in cards_in(container))
     if kind in (list, tuple, Hand, deque, MapValues, type({}.values())) or isinstance(container, Map):
-        items = listed(container)[0]
+        items = listed(without_repeats(container))[0]
         if type(item) in ATOMS and ATOMS.issuperset(map(type, items)):
             return item in items
         if are_transparent(item, *items):
@@ -450,6 +450,13 @@ def attribute(owner: Any, name: str) -> Any:
     else:
         is_plain_lookup &= _is_plain_descriptor(found)
     return getattr(owner, name) if is_plain_lookup else foreign(getattr, owner, name)
+
+
+def attributes(owner: Any, names: tuple[str, ...]) -> Any:
+    parts = tuple([attribute(owner, name) for name in names])
+    if type(owner) is StandIn and StandIn in map(type, parts) and owner.view.derived.keys() >= set(names):
+        return lift(owner, operator.attrgetter(*names), names)
+    return parts
 
 
 def _class_attribute(kind: type, name: str, skip: int = 0) -> Any:

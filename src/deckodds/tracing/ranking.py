@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from deckodds.tracing.abstraction import Origin
+from deckodds.tracing.maps import without_repeats
 from deckodds.tracing.operators import callee, compare, tested
 from deckodds.tracing.order import Traversal, listed, tied
 from deckodds.tracing.run import Run, current
@@ -107,7 +108,7 @@ def _extreme(pick: Callable[..., Any], /, *args: Any, key: Any = None, default: 
     if kinds == [Summary] and key is None:
         return args[0].extreme(pick) if args[0] else _extreme(pick, [], default=default)
     if key is None:
-        items, origin = listed(args[0] if len(args) == 1 else args)
+        items, origin = listed(without_repeats(args[0]) if len(args) == 1 else args)
         keys = items
     else:
         # Each key is worked out before the next item is, which shows if either draws.

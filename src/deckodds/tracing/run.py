@@ -54,8 +54,9 @@ class Run(Dealer):
         self.traversing: list[Origin] = []
         """The unordered containers that are being gone through."""
         self.entries: dict[tuple[Pool, Mark], int] = {}
-        self.consulted: dict[tuple[int, int], None] = {}
-        """The totals of summaries that were read, each as a register and a place in its totals."""
+        self.consulted: dict[tuple[int, int, int | None], None] = {}
+        """The totals of summaries that were read: a register, a place in its totals and, if the rules asked
+        only whether the total is over some number, that number."""
         self.summaries: dict[int, Any] = {}
         """By id, the lists and sets that are to be saved as summaries."""
         self.frozen_summaries: dict[int, tuple[Any, Any]] = {}

@@ -43,16 +43,21 @@ class CardFreezer(Freezer):
 
     def _placing(self, items: Sequence[Any]) -> Callable[[Any], tuple[float, ...]]:
         """A key to sort by. It ends with what only breaks ties: a mark, a view and an object's number."""
-        sizes = Counter([item.mark for item in items if type(item) is StandIn])
+        views: dict[Mark | None, list[int]] = defaultdict(list)
+        for item in items:
+            if type(item) is StandIn:
+                views[item.mark].append(item.view.number)
         ordered, last = self._run.abstraction.ordered, len(self.numbers) + len(self.marks)
 
         def place(item: Any) -> tuple[float, ...]:
             if type(item) is not StandIn:
-                return 0, self.constants.ranks[self.freeze(item)], 0, 0, 0, 0
+                return 0, self.constants.ranks[self.freeze(item)]
             mark = item.mark
-            key: tuple[float, ...] = (-1, 0, 0)
+            key: tuple[float, ...] = (-1,)
             if mark is not None:
-                key = (mark.index if ordered else self.marks.get(mark, last), -sizes[mark], mark.index)
+                # Keys in no order go by the cards that they have here, whichever was drawn first.
+                known = mark.index if ordered else self.marks.get(mark, last)
+                key = known, -len(views[mark]), *sorted(views[mark]), mark.index
             return 1, *key, item.view.number, self.numbers.get(id(item), last)
 
         return place

@@ -45,6 +45,8 @@ class Scheme:
         """How many items at each end are kept as they are."""
         self.shrinks = False
         """Whether items are ever taken out. Then only measures that add up will do."""
+        self.is_listed = False
+        """Whether the rules ever go through all the items."""
         self.images: dict[Hashable, Constant] = {}
         """What comprehensions have made of the items."""
         self.weights: dict[Hashable, tuple[int, ...]] = {}

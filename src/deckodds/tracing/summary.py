@@ -4,7 +4,9 @@ It does what those measures allow. Asked for anything else, it has its variable 
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import reduce
+from math import lcm
 from operator import add, sub
 from types import CellType, MethodType
 from typing import Any, NoReturn
@@ -13,13 +15,14 @@ from deckodds.cards.card import Card
 from deckodds.cards.hand import Hand
 from deckodds.tracing.foreign import holds_nothing_unknown
 from deckodds.tracing.frames import is_empty
-from deckodds.tracing.order import Pending, Traversal, are_keys, listed
+from deckodds.tracing.order import Pending, Traversal, adds_exactly, are_keys, listed
 from deckodds.tracing.run import Run, Unlisted, current
 from deckodds.tracing.schemes import Fold, Measure, Scheme
 from deckodds.tracing.standin import StandIn
 from deckodds.tracing.thaw import Constant
 
 KINDS = frozenset([list, Hand, set, frozenset, tuple, str])
+_FEW_KEYS = 5
 _SEQUENCES = (list, tuple, str)
 _METHODS: dict[type, Sequence[str]] = {
     list: ("append", "extend", "count", "remove", "clear", "copy"),
@@ -92,7 +95,7 @@ class Summary(Unlisted):
             return 0
         if fold is max and self.scheme.shrinks:
             for level in sorted(set(weights) - {0}, reverse=True):
-                if self._read(add, tuple([int(each == level) for each in weights])):
+                if self._has_any(tuple([int(each == level) for each in weights])):
                     return int(level)
             return 0
         return self._read(fold, weights)
@@ -100,8 +103,14 @@ class Summary(Unlisted):
     def _read(self, fold: Fold, weights: tuple[int, ...]) -> int:
         place = self.scheme.place(Measure(fold, weights))
         if self.source is not None:
-            current().consulted[self.source, place] = None
+            current().consulted[self.source, place, None] = None
         return fold(self.base[place], self.added[place])
+
+    def _has_any(self, weights: tuple[int, ...]) -> bool:
+        place = self.scheme.place(Measure(add, weights))
+        if self.source is not None:
+            current().consulted[self.source, place, -self.added[place]] = None
+        return self.base[place] > -self.added[place]
 
     def any(self, test: Callable[[Any], Any], name: Hashable = None) -> bool:
         return bool(self.measure(max, lambda item: bool(test(item)), name))
@@ -112,8 +121,20 @@ class Summary(Unlisted):
     def size(self) -> int:
         return self.measure(add, lambda _: 1, len)
 
-    def sum(self) -> int:
-        return self.measure(add, lambda item: item if type(item) in (int, bool) else self.give_up(), sum)
+    def sum(self) -> Any:
+        """Halves and the like are counted in their smallest part. The sum has their type if any is held."""
+        if (sum, self.images) in self.scheme.weights:
+            return self.measure(add, int, sum)
+        items = self._possible()
+        kinds = set(map(type, items)) - {int, bool}
+        if not kinds:
+            return self.measure(add, int, sum)
+        kind = kinds.pop()
+        if kinds or not all(map(adds_exactly, items)):
+            self.give_up()
+        parts = lcm(*(Fraction(item).denominator for item in items))
+        total = Fraction(self.measure(add, lambda item: int(item * parts), (sum, parts)), parts)
+        return kind(total) if self.any(lambda item: type(item) is kind, kind) else int(total)
 
     def extreme(self, pick: Any) -> Any:
         """`min` or `max`, of a summary that is not empty."""
@@ -123,16 +144,23 @@ class Summary(Unlisted):
         items.sort(reverse=pick is min)
         return items[self.measure(max, lambda item: items.index(item) + 1) - 1]
 
+    def _sought(self, wanted: Any) -> Hashable:
+        """A few cards that are told apart cost less than a collection that is kept whole."""
+        if type(wanted) is StandIn and wanted.mark and len(wanted.view.abstraction.key_numbers) <= _FEW_KEYS:
+            wanted.view.tell_apart()
+        return self.scheme.identity(wanted)
+
     def holds(self, wanted: Any) -> bool:
-        name = "in", self.kind, self.scheme.identity(wanted)
+        name = "in", self.kind, self._sought(wanted)
         return (
             self.give_up() if self.kind is str else self.any(lambda item: wanted in self.kind([item]), name)
         )
 
     def count(self, wanted: Any) -> int:
-        return self.measure(add, lambda item: bool(item == wanted), ("count", self.scheme.identity(wanted)))
+        return self.measure(add, lambda item: bool(item == wanted), ("count", self._sought(wanted)))
 
     def items_in_any_order(self) -> list[Any]:
+        self.scheme.is_listed = True
         return [item for item in self._possible() for _ in range(self._copies(item))]
 
     def _copies(self, item: Any) -> int:
@@ -220,11 +248,15 @@ class Summary(Unlisted):
     # Changing
 
     def _weights(self, item: Any) -> list[int]:
-        """A stand-in will do if all its values weigh the same."""
-        first, *others = self.scheme.numbers(item.view.values if type(item) is StandIn else [item])
-        measures = self.scheme.measures
+        """A stand-in will do if all its values weigh the same, or once its kind is split by their weights."""
+        numbers = self.scheme.numbers(item.view.values if type(item) is StandIn else [item])
+        measures, (first, *others) = self.scheme.measures, numbers
         if any(weights[other] != weights[first] for _, weights in measures for other in others):
-            self.give_up()
+            # A real collection may keep a symmetry, or never look at what a listing would tell apart.
+            if item.mark or self.scheme.is_listed:
+                self.give_up()
+            labels = [tuple([weights[number] for _, weights in measures]) for number in numbers]
+            item.view.abstraction.split(item.view.kind, labels)
         return [weights[first] for _, weights in measures]
 
     def _grow(self, amounts: Iterable[int], head: list[Any], tail: list[Any]) -> None:
@@ -285,7 +317,7 @@ class Summary(Unlisted):
         alike = [item for item in items if item == wanted]
         if self.images or len(alike) > 1 or (type(wanted) is str and Card in map(type, items)):
             self.give_up()
-        if is_held := self.count(wanted) > 0:
+        if is_held := self.any(lambda item: item == wanted, ("equals", self.scheme.identity(wanted))):
             self._grow([-weight for weight in self._weights(alike[0])], [], [])
         return is_held
 

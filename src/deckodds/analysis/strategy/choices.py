@@ -1,5 +1,6 @@
 """Every decision that best play meets, gathered by the `choose` that asks for it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -10,9 +11,10 @@ from deckodds.analysis.strategy.features import Feature, Reader, Site, columns_o
 from deckodds.analysis.strategy.rows import ShortTable, shorten
 from deckodds.analysis.strategy.words import UNKNOWN, Cell
 from deckodds.errors import TooLargeError
-from deckodds.model.effects import Choose, End
+from deckodds.model.effects import Choose
 from deckodds.model.model import Position
 from deckodds.model.policy import Policy
+from deckodds.model.tables import Step
 from deckodds.solving.engine import Engine
 from deckodds.solving.solution import Solution
 
@@ -41,6 +43,9 @@ def choices_of(solution: Solution) -> list[Choice]:
     engine = solution.engine
     if solution.solver in ("dense", "ladder") and solution.states > 4 * _MOST_DECISIONS:
         raise TooLargeError(f"The game has {solution.states:,} positions.")
+    if not engine.abstraction.schemes:
+        # A table is best if it can name each card that the player holds.
+        engine.abstraction.do_without_summaries()
     choices = _choices(engine)
     if engine.abstraction.key_numbers and solution.states < _MOST_REAL_POSITIONS and _unshortened(choices):
         # These positions know only how cards compare, and a table may need to name them.
@@ -52,6 +57,7 @@ def choices_of(solution: Solution) -> list[Choice]:
                 reductions="kinds",
                 most_positions=_MOST_REAL_POSITIONS,
             )
+            real.abstraction.may_summarise = bool(engine.abstraction.schemes)
             return min(_choices(real), choices, key=_unshortened)
     return choices
 
@@ -62,10 +68,8 @@ def _unshortened(choices: Sequence[Choice]) -> int:
 
 def _choices(engine: Engine) -> list[Choice]:
     def task() -> list[Choice]:
-        # A table names what the player holds.
-        engine.abstraction.do_without_summaries()
         policy = engine.policy(engine.model.start()[0], everywhere=True)
-        met = list(islice(_met(policy, engine.pause), _MOST_DECISIONS + 1))
+        met = list(islice(_met(policy, _before_choices(engine), engine.pause), _MOST_DECISIONS + 1))
         if len(met) > _MOST_DECISIONS:
             raise TooLargeError(f"Best play meets more than {_MOST_DECISIONS:,} different decisions.")
         reader, sites = Reader(engine.tracer), dict[Site, _Gathered]()
@@ -110,15 +114,28 @@ class _Gathered(NamedTuple):
         return Choice(site, options, self.decisions, short)
 
 
-def _met(policy: Policy, pause: Callable[[], None]) -> Iterator[tuple[Position, list[int]]]:
+def _before_choices(engine: Engine) -> set[Step]:
+    """The steps from which a solved game may still come to a choice."""
+    sources: dict[Step, set[Step]] = defaultdict(set)
+    for step in engine.tracer.steps.values():
+        for jump, _ in step.table.values():
+            sources[jump.step].add(step)
+    found = {step for step in engine.tracer.steps.values() if isinstance(step.effect, Choose)}
+    waiting = list(found)
+    for step in waiting:
+        waiting += sources[step] - found
+        found |= sources[step]
+    return found
+
+
+def _met(policy: Policy, steps: set[Step], pause: Callable[[], None]) -> Iterator[tuple[Position, list[int]]]:
     """Each decision with its best options, for any way of breaking ties and whatever the rival does."""
     queue, seen = [policy.start], {policy.start}
     for position in queue:
+        if position[0].step not in steps:
+            continue
         pause()
-        effect = position[0].effect
-        children = (
-            [] if isinstance(effect, End) else [child for _, _, child, _ in policy.model.branches(position)]
-        )
+        effect, children = position[0].effect, [child for _, _, child, _ in policy.model.branches(position)]
         if isinstance(effect, Choose):
             best = policy.best(position)
             if len(children) > 1:

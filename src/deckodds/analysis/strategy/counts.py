@@ -37,7 +37,8 @@ class Counts:
     def _name(self, kinds: list[int]) -> str:
         abstraction = self._abstraction
         return name_of_cards(
-            [abstraction.cards[card] for kind in kinds for card in abstraction.members[kind]], abstraction
+            [abstraction.cards[card] for kind in kinds for card in abstraction.members[kind]],
+            abstraction.cards,
         )
 
     def _grouped(self, attribute: str) -> list[list[int]]:
@@ -142,7 +143,7 @@ def _sides(abstraction: Abstraction) -> tuple[str, str, str]:
         if _rises_with([attributes_of(card).get(name) for card in real], keys):
             return _sides_by(f"in {name}")
     top, bottom = (
-        name_of_cards([card for card, key in zip(real, keys, strict=True) if key == end], abstraction)
+        name_of_cards([card for card, key in zip(real, keys, strict=True) if key == end], abstraction.cards)
         for end in (keys[-1], keys[0])
     )
     return f"towards {top} from", f"towards {bottom} from", _SIDES[-1]

@@ -5,6 +5,7 @@ from itertools import chain, combinations
 from typing import Any, NamedTuple
 
 from deckodds.analysis.strategy.counts import Counts
+from deckodds.analysis.strategy.summaries import measures_of, spelled_out
 from deckodds.analysis.strategy.words import (
     UNKNOWN,
     Cell,
@@ -24,6 +25,7 @@ from deckodds.model.tables import Node
 from deckodds.tracing.frames import Frame
 from deckodds.tracing.piles import TracedPile
 from deckodds.tracing.standin import StandIn
+from deckodds.tracing.summary import Summary
 from deckodds.tracing.tracer import Tracer
 
 _UNBOUND: Any = object()
@@ -191,6 +193,11 @@ def _so_far(node: Node, kinds: Sequence[str]) -> str:
 def _held(scene: Scene, words: Words, counts: Counts) -> Reading:
     features: dict[Feature, Cell] = {}
     for name, value in scene.values.items():
+        if type(value) is Summary:
+            measures, value = measures_of(name, value), spelled_out(value)
+            features |= {Feature(measure, is_basic=value is None): cell for measure, cell in measures}
+            if value is None:
+                continue
         items = items_of(value)
         in_hand = {} if items is None else counts.in_hand(items)
         for feature, cell in words.features(name, value):

@@ -14,6 +14,7 @@ from deckodds.compiler.objective import fields_of
 from deckodds.tracing.abstraction import Abstraction
 from deckodds.tracing.maps import HeldMap, Map
 from deckodds.tracing.standin import StandIn
+from deckodds.tracing.summary import Summary
 from deckodds.tracing.values import is_plain
 
 Cell = tuple[Any, ...]
@@ -30,7 +31,7 @@ def is_number(value: Any) -> bool:
     return type(value) in (int, Fraction, float)
 
 
-def _cell_of(values: Iterable[Any]) -> Cell:
+def cell_of(values: Iterable[Any]) -> Cell:
     values = list(values)
     return tuple(sorted(set(values if all(map(is_number, values)) else map(name_of, values))))
 
@@ -46,15 +47,15 @@ def either(cell: Cell) -> str:
     return "/".join(map(str, cell))
 
 
-def name_of_cards(cards: Sequence[Any], abstraction: Abstraction) -> str:
-    """Some of a game's cards, by the attribute that sets them apart if one does."""
+def name_of_cards(cards: Sequence[Any], among: Sequence[Any]) -> str:
+    """Some of all the cards, by the attribute that sets them apart if one does."""
     if len(cards) > 1:
         for name in attributes_of(cards[0]):
             values = {attributes_of(card).get(name) for card in cards}
-            if sum(attributes_of(card).get(name) in values for card in abstraction.cards) == len(cards):
+            if sum(attributes_of(card).get(name) in values for card in among) == len(cards):
                 is_word = all(type(value) is str for value in values)
-                return f"{name} " * (not is_word) + either(_cell_of(values))
-    return either(_cell_of(cards))
+                return f"{name} " * (not is_word) + either(cell_of(values))
+    return either(cell_of(cards))
 
 
 class Words:
@@ -80,9 +81,9 @@ class Words:
             if possible is None:
                 return f"{UNKNOWN}{value.mark.index + 1}"
             return (
-                name_of_cards(possible, self._abstraction)
+                name_of_cards(possible, self._abstraction.cards)
                 if value.view.is_card
-                else either(_cell_of(possible))
+                else either(cell_of(possible))
             )
         if (bag := _bag(value)) is not None:
             return ", ".join(sorted(map(self.text, bag), key=lambda text: (len(text), text))) or "none"
@@ -97,9 +98,9 @@ class Words:
         possible = None if _bag(value) is not None or type(value) is tuple else self.possible(value)
         if possible is not None and (attributes := attributes_of(possible[0])):
             for key in attributes:
-                yield f"{name}.{key}", _cell_of(attributes_of(each).get(key) for each in possible)
+                yield f"{name}.{key}", cell_of(attributes_of(each).get(key) for each in possible)
         elif possible is not None:
-            yield name, _cell_of(possible)
+            yield name, cell_of(possible)
         elif type(value) is StandIn:
             yield name, (self.text(value),)
         elif (items := items_of(value)) is not None:
@@ -108,7 +109,7 @@ class Words:
             yield name, (self.text(value),)
 
     def _totals(self, name: str, items: Sequence[Any]) -> Iterator[tuple[str, Cell]]:
-        cells = [_cell_of(self.possible(item) or [UNKNOWN]) for item in items]
+        cells = [cell_of(self.possible(item) or [UNKNOWN]) for item in items]
         if all(len(cell) == 1 and is_number(cell[0]) for cell in cells):
             yield f"sum({name})", (sum(cell[0] for cell in cells),)
 
@@ -127,6 +128,9 @@ def named_parts(name: str, value: Any, depth: int = 0) -> Iterator[tuple[str, An
     parts: Mapping[str, Any] = {}
     if type(value) in (list, tuple):
         parts = {f"[{index}]": part for index, part in enumerate(value)}
+    elif type(value) is Summary:
+        ends = [*enumerate(value.head), *enumerate(value.tail, -len(value.tail))]
+        parts = {f"[{index}]": part for index, part in ends}
     elif (pairs := _pairs(value)) is not None:
         parts = {f"[{key!r}]": part for key, part in pairs if is_plain(key)}
     elif _bag(value) is None and not is_plain(value):

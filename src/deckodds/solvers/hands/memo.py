@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from math import comb
 from typing import Any
 
 import numpy as np
 
+from deckodds.model.formulas import Reads
 from deckodds.solvers.hands.listing import Array
 
 MOST_KEYS = 1 << 24
 """The longest memo."""
 _LONGEST_NETWORK = 16
+_DENSE_KEYS = 8
+"""With no more possible keys than this for each one given, counting is quicker than sorting."""
 
 
 class Memo:
@@ -51,6 +55,14 @@ def ascending(rows: Sequence[Array]) -> list[Array]:
     return rows
 
 
+def plainest(rows: Sequence[Array], reads: Reads) -> list[Array]:
+    """For each column, one that stands for all with the same set of items, or the same runs of equal ones."""
+    rows = ascending(rows)
+    if reads == "set":
+        return [rows[0], *(np.where(row == before, rows[0], row) for before, row in pairwise(rows))]
+    return list(accumulate((row != before for before, row in pairwise(rows)), initial=np.zeros_like(rows[0])))
+
+
 def count_multisets(values: int, size: int) -> int:
     return comb(values + size - 1, size)
 
@@ -82,7 +94,10 @@ def tuple_keys(rows: Sequence[Array], bases: Sequence[int]) -> Array:
 
 def distinct(keys: Array) -> tuple[Array, Array]:
     """A place of each different key, and for every key the number of its own among those."""
-    different, numbers = np.unique(keys, return_inverse=True)
-    places = np.empty(len(different), np.intp)
+    if len(keys) and keys.max() < _DENSE_KEYS * len(keys):
+        numbers = (np.cumsum(np.bincount(keys) > 0) - 1).take(keys)
+    else:
+        numbers = np.unique(keys, return_inverse=True)[1]
+    places = np.empty(numbers.max(initial=-1) + 1, np.intp)
     places[numbers] = np.arange(len(keys))
     return places, numbers

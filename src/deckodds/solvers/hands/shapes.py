@@ -27,9 +27,15 @@ from deckodds.solvers.hands.listing import (
     product,
     repeats_in,
 )
-from deckodds.solvers.hands.memo import ascending, distinct, tuple_keys
+from deckodds.solvers.hands.memo import (
+    MOST_KEYS,
+    ascending,
+    count_multisets,
+    distinct,
+    multiset_keys,
+    tuple_keys,
+)
 from deckodds.solvers.hands.residue import Residues, possible_suits
-from deckodds.solvers.hands.symmetry import likely_suits
 from deckodds.solvers.hands.terms import Deals, Evaluator
 
 _MOST_SHAPES, _MOST_TRIES = 2500, 2
@@ -51,20 +57,19 @@ class Pool(NamedTuple):
     """The labels that are read apart from those."""
 
 
-def list_by_shape(formula: Formula, pause: Callable[[], None], always: bool) -> dict[Stage, "Shapes"]:
-    """A listing for each deal that is the only one of its play, if it beats a symmetry of suits."""
+def list_by_shape(
+    formula: Formula, pause: Callable[[], None], suits: Callable[[], Array], always: bool
+) -> dict[Stage, "Shapes"]:
+    """A listing for each deal that is the only one of its play, if it beats a symmetry of the `suits`."""
     trial, listings = Evaluator(formula, pause), dict[Stage, Shapes]()
+    partings = cache(lambda: possible_suits(trial))
     for deal, term in _only_deals(formula.start):
         hands = formula.labels.count_hands(deal.size)
         if (hands < _MANY_HANDS and not always) or most_ways(sum(formula.deck.values()), deal.size) >= WORD:
             continue
         enough = max(_MANY_HANDS, hands // factorial(4))
-        shapes = _shortest(trial, term, deal.size, enough)
-        if shapes and (
-            always
-            or shapes.count <= enough
-            or shapes.count < hands / factorial(len(likely_suits(Evaluator(formula, pause))))
-        ):
+        shapes = _shortest(trial, term, deal.size, partings(), enough)
+        if shapes and (always or shapes.count <= enough or shapes.count < hands / factorial(len(suits()))):
             listings[deal] = shapes
     return listings
 
@@ -77,10 +82,12 @@ def _only_deals(stage: Stage) -> Iterator[tuple[Deal, Term]]:
         yield stage, stage.after[0].term
 
 
-def _shortest(evaluator: Evaluator, term: Term, size: int, enough: int) -> "Shapes | None":
+def _shortest(
+    evaluator: Evaluator, term: Term, size: int, partings: Sequence[Array], enough: int
+) -> "Shapes | None":
     """The shortest listing that is found, or the first with no more than `enough` hands."""
     found = []
-    possible = [one for one in possible_suits(evaluator) if comb(one.max() + size, size) <= _MOST_SHAPES]
+    possible = [one for one in partings if comb(one.max() + size, size) <= _MOST_SHAPES]
     for suit_of in possible[:_MOST_TRIES]:
         with suppress(_TooMany):
             found.append(Shapes(evaluator, term, size, suit_of))
@@ -193,7 +200,9 @@ class Shapes:
     def _merged(self, hands: Hands, labels: frozenset[Term], more: Sequence[Array] = ()) -> Hands:
         """One hand for all that have the same multiset of labels, and the same in each row of `more`."""
         classes = self._evaluator.classes(labels)
-        rows = [*ascending(list(classes.take(hands.cards))), *more]
+        rows, sorts = list(classes.take(hands.cards)), int(classes.max()) + 1
+        is_short = count_multisets(sorts, len(rows)) <= MOST_KEYS
+        rows = [*([multiset_keys(rows, sorts)] if is_short else ascending(rows)), *more]
         places, numbers = distinct(tuple_keys(rows, [int(row.max()) + 1 for row in rows]))
         ways = np.zeros(len(places), np.int64)
         np.add.at(ways, numbers, hands.ways)

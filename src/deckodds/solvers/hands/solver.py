@@ -7,7 +7,7 @@ the same in every deal, times a `scale` that makes every payoff whole.
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from math import comb, factorial, lcm
 from typing import Any, NamedTuple, TypeVar
 
@@ -38,8 +38,10 @@ T = TypeVar("T")
 MOST_DEALS = 5e9
 """More would take hours."""
 _MOST_EXAMPLES = 100
-_MANY_DEALS = 120_000
+_MANY_DEALS, _DEALS_FOR_A_ROOT = 100_000, 20_000
+"""Looking for a symmetry takes as long as listing so many deals, and so many more for each root."""
 _MOST_DISCARDS = 12
+_MOST_FOR_ONE_DEAL = 10_000_000
 
 
 class Example(NamedTuple):
@@ -75,6 +77,7 @@ class Solver:
         self._wants_shapes = shapes
         """The same for listing hands by their shapes."""
         self.suits = NO_SUITS
+        self._likely_suits = cache(lambda: likely_suits(Evaluator(formula, pause)))
         self.shapes: dict[Stage, Shapes] = {}
         self.examples: dict[Value, Example] = {}
         """A deal for each value that the game was seen to end with."""
@@ -86,6 +89,7 @@ class Solver:
         self._openings: dict[Stage, Array] = {}
         """The values of the options of each choice that comes before any card."""
         self._summed: dict[Stage, Term] = {}
+        self._is_first_deal = False
         self._scale = 1
         self._dtype: Any = np.int64
         self._prepare(formula.start, 0)
@@ -101,7 +105,14 @@ class Solver:
 
     def worths(self, choice: Choice, cards: Sequence[Value]) -> list[Fraction]:
         """The same for each option of a choice."""
-        numerators = self._surely(choice, cards, lambda: self._options(choice, self._deal_of(cards))[:, 0])
+        # Subset sums serve every deal, and take several times as long as listing the draws of just one.
+        self._is_first_deal = not self.deals and self.formula.count_deals(choice) < _MOST_FOR_ONE_DEAL
+        try:
+            numerators = self._surely(
+                choice, cards, lambda: self._options(choice, self._deal_of(cards))[:, 0]
+            )
+        finally:
+            self._is_first_deal = False
         return [Fraction(int(one), self._denominators[choice] * self._scale) for one in numerators]
 
     def chances(self) -> dict[Ending, Fraction]:
@@ -118,13 +129,16 @@ class Solver:
     def _surely(self, stage: Stage, cards: Sequence[Value], task: Callable[[], T]) -> T:
         """Do a task, and again if what it took for granted about the payoffs or the suits was not so."""
         if not cards and self._wants_shapes is not False:
-            self.shapes = list_by_shape(self.formula, self._pause, always=bool(self._wants_shapes))
+            self.shapes = list_by_shape(
+                self.formula, self._pause, self._likely_suits, always=bool(self._wants_shapes)
+            )
             self._wants_shapes = False
         work = self.formula.count_deals(stage, self._summed.keys() | self.shapes.keys())
         if any(shapes.count > MOST_DEALS for shapes in self.shapes.values()):
             raise Unsuited("there are too many deals")
-        if not cards and (work > _MANY_DEALS if self._symmetry is None else self._symmetry):
-            self._symmetry, self.suits = False, likely_suits(Evaluator(self.formula, self._pause))
+        is_long = work > _MANY_DEALS + _DEALS_FOR_A_ROOT * len(self.formula.roots)
+        if not cards and (is_long if self._symmetry is None else self._symmetry):
+            self._symmetry, self.suits = False, self._likely_suits()
         while True:
             if work / factorial(0 if cards else len(self.suits)) > MOST_DEALS:
                 raise Unsuited("there are too many deals")
@@ -169,7 +183,7 @@ class Solver:
         if isinstance(stage, Branch):
             for after, factor, places in self._split(stage, self._taken(stage, deals)):
                 values[places] = self._values(after, deals.some(places)) * factor
-        elif term := self._summed.get(stage):
+        elif (term := self._summed.get(stage)) and not self._is_first_deal:
             totals = self._totals_of(term)
             for slots, sign in inclusions(term, len(deals.cards)):
                 key = totals, totals.alike(slots)

@@ -23,6 +23,7 @@ from deckodds.solvers.hands.memo import (
     count_multisets,
     distinct,
     multiset_keys,
+    plainest,
     tuple_keys,
 )
 
@@ -87,6 +88,8 @@ class Table:
         function, symmetric = self.function, self.function.symmetric
         if symmetric and self._may_have_precedence and (found := self._by_precedence(rows)) is not None:
             return found
+        if function.reads != "all":
+            rows = plainest(rows, function.reads)
         sources = [self.sources[0]] * len(rows) if symmetric else self.sources
 
         def compute(places: Array) -> Array:

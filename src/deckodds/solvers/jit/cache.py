@@ -10,9 +10,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import numpy as np
-
-_COMPILER = ("functions.py", "compiling.py", "packing.py")
+_COMPILER = ("functions.py", "compiling.py", "indexing.py", "integers.py", "packing.py")
 _SEAL_BYTES = sha256().digest_size
 
 
@@ -78,12 +76,12 @@ def _names(code: CodeType) -> Iterator[str]:
 
 def _constant(value: Any) -> object:
     """What Numba builds into the code for a global value, in a form whose `repr` is the same in every run."""
-    if isinstance(value, np.ndarray):
-        return value.dtype, value.tolist()
     if isinstance(value, tuple):
         return [_constant(item) for item in value]
     if isinstance(value, EnumType):
         return list(value)
     if isinstance(value, type):
         return value, getattr(value, "_fields", None)
-    return value if isinstance(value, int | float | str | bytes | np.generic) else None
+    if type(value).__module__ == "numpy" and hasattr(value, "dtype"):
+        return value.dtype, value.tolist()
+    return value if isinstance(value, int | float | str | bytes) else None

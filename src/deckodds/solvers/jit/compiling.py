@@ -19,6 +19,7 @@ import numba
 from numba import extending, types
 
 from deckodds.solvers.jit.functions import ENTRY, MARKED, target_machine
+from deckodds.solvers.jit.integers import long, unsigned
 from deckodds.solvers.jit.packing import unpacker
 
 # Compiled code makes no arrays, so it does without reference counts, which threads would fight over.
@@ -26,7 +27,18 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 _registered: set[Any] = set()
 
 
-def machine_code(function: Any, example: tuple[Any, ...]) -> bytes:
+def _register_cast(function: Any, kind: Any) -> None:
+    extending.type_callable(function)(lambda _: lambda number: kind)
+    extending.lower_builtin(function, types.Any)(
+        lambda context, builder, signature, given: context.cast(builder, given[0], signature.args[0], kind)
+    )
+
+
+_register_cast(long, types.int64)
+_register_cast(unsigned, types.uint64)
+
+
+def machine_code(function: Any, example: tuple[Any, ...], has_long_loops: bool) -> bytes:
     if numba.config.DISABLE_JIT:
         raise DeckOddsError("This game needs compiled code, which NUMBA_DISABLE_JIT forbids. Unset it.")
     for marked in MARKED - _registered:
@@ -42,15 +54,20 @@ def machine_code(function: Any, example: tuple[Any, ...]) -> bytes:
         return 0
 
     entry = with_result if function.__annotations__["return"] else without_result
-    compiled = numba.cfunc(types.int64(types.CPointer(types.int64)), **_OPTIONS)(entry)
+    usual, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, has_long_loops
+    try:
+        compiled = numba.cfunc(types.int64(types.CPointer(types.int64)), **_OPTIONS)(entry)
+    finally:
+        numba.config.LOOP_VECTORIZE = usual
     module = llvm.parse_assembly(compiled.inspect_llvm())
     module.get_function(compiled.native_name).name = ENTRY
     # Numba optimises a function at a time, and passes each array as many words. Seen whole, most can go.
     for each in module.functions:
         if not each.is_declaration and each.name != ENTRY:
             each.linkage = "internal"
-    machine = target_machine()
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+    machine, tuning = target_machine(), llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization = tuning.loop_interleaving = tuning.loop_unrolling = has_long_loops
+    builder = llvm.create_pass_builder(machine, tuning)
     builder.getModulePassManager().run(module, builder)
     module.link_in(_stubs(module))
     return bytes(machine.emit_object(module))

@@ -2,11 +2,10 @@
 
 import ctypes
 from collections.abc import Callable, Mapping
-from functools import cache, update_wrapper
+from functools import cache, partial, update_wrapper
 from typing import Any, TypeVar
 
 import llvmlite.binding as llvm
-import numpy as np
 
 from deckodds.limits import Progress
 from deckodds.solvers.jit.cache import Stored
@@ -19,6 +18,7 @@ MARKED: set[Any] = set()
 """The functions that may be compiled."""
 
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.POINTER(ctypes.c_int64))
+_Start = ctypes.c_char * 0
 
 
 def inner(function: Function) -> Function:
@@ -38,9 +38,6 @@ class _Outer:
         self.types: list[Any] = []
         self._engine: Any = None
 
-    def stored(self) -> Stored:
-        return Stored(self.function, MARKED, (self.types, _host()))
-
     def link(self, code: bytes) -> None:
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
@@ -48,21 +45,26 @@ class _Outer:
         self.entry = _Entry(self._engine.get_function_address(ENTRY))  # type: ignore[assignment]
 
     def __call__(self, *arguments: Any) -> int:
-        words: list[int] = []
-        if _flatten(arguments, words) != self.types or self.entry is None:
-            raise TypeError(f"{self.function.__name__} was not loaded for such arguments.")
-        return self.entry((ctypes.c_int64 * len(words))(*words))
+        return bound(self, *arguments)()
+
+
+def bound(function: Any, *arguments: Any) -> Callable[[], int]:
+    """A call of an `outer` function that is quick to repeat. The caller must keep the arrays alive."""
+    words: list[int] = []
+    if _flatten(arguments, words) != function.types or function.entry is None:
+        raise TypeError(f"{function.function.__name__} was not loaded for such arguments.")
+    return partial(function.entry, (ctypes.c_int64 * len(words))(*words))
 
 
 def _flatten(values: tuple[Any, ...], words: list[int]) -> list[Any]:
     """Gives the values' types, and adds each integer, and the address and shape of each array, to `words`."""
     types: list[Any] = []
     for value in values:
-        if type(value) is np.ndarray:
-            words += value.ctypes.data, *value.shape
-            types.append((value.dtype, value.ndim, value.flags.c_contiguous))
-        elif isinstance(value, tuple):
+        if isinstance(value, tuple):
             types.append((value._fields, _flatten(value, words)))  # type: ignore[attr-defined]
+        elif getattr(value, "ndim", 0):
+            words += ctypes.addressof(_Start.from_buffer(value)), *value.shape
+            types.append((memoryview(value).format, value.ndim))
         else:
             words.append(value)
             types.append(int)
@@ -70,17 +72,23 @@ def _flatten(values: tuple[Any, ...], words: list[int]) -> list[Any]:
 
 
 class Kernel:
-    """Some `outer` functions, each with an example of its arguments."""
+    """Some `outer` functions, each with an example of its arguments.
 
-    def __init__(self, examples: Mapping[Any, tuple[Any, ...]]) -> None:
-        self._examples = examples
+    Vector instructions speed up long loops, and slow down those of a few rounds.
+    """
+
+    def __init__(self, examples: Mapping[Any, tuple[Any, ...]], has_long_loops: bool = True) -> None:
+        self._examples, self._has_long_loops = examples, has_long_loops
+
+    def _stored(self, outer: _Outer) -> Stored:
+        return Stored(outer.function, MARKED, (outer.types, self._has_long_loops, _host()))
 
     def is_compiled(self) -> bool:
         """Load what has been compiled before, and say whether that is all."""
         for each, arguments in self._examples.items():
             if each.entry is None:
                 each.types = _flatten(arguments, [])
-                if code := each.stored().read():
+                if code := self._stored(each).read():
                     each.link(code)
         return all(each.entry for each in self._examples)
 
@@ -95,8 +103,8 @@ class Kernel:
         is_kept = True
         for each, arguments in self._examples.items():
             if each.entry is None:
-                code = machine_code(each.function, arguments)
-                is_kept &= each.stored().write(code)
+                code = machine_code(each.function, arguments, self._has_long_loops)
+                is_kept &= self._stored(each).write(code)
                 each.link(code)
         if is_kept:
             return ("The kernel was compiled for this installation. Later runs start sooner.",)

@@ -16,6 +16,8 @@ from numba import extending, types
 from numba.core.typing.templates import AttributeTemplate
 from numba.np.arrayobj import populate_array
 
+from deckodds.solvers.jit.indexing import Forward
+
 
 class Packed(types.Type):
     """The type of a tuple like an example."""
@@ -23,12 +25,19 @@ class Packed(types.Type):
     def __init__(self, example: tuple[Any, ...]) -> None:
         self.size, self.parts = 0, []
         for value in example:
-            kind = Packed(value) if isinstance(value, tuple) else types.int64
-            kind = numba.typeof(value) if isinstance(value, np.ndarray) else kind
+            kind = _type_of(value)
             self.parts.append((self.size, kind))
             self.size += kind.size if isinstance(kind, Packed) else 1 + getattr(kind, "ndim", 0)
         self.fields = dict(zip(getattr(example, "_fields", ()), self.parts, strict=False))
         super().__init__(f"{type(example).__name__}_{crc32(repr((self.parts, self.fields)).encode())}")
+
+
+def _type_of(value: Any) -> Any:
+    if isinstance(value, memoryview):
+        return Forward.like(numba.typeof(np.asarray(value)))
+    if isinstance(value, np.ndarray):
+        return numba.typeof(value)
+    return Packed(value) if isinstance(value, tuple) else types.int64
 
 
 extending.register_model(Packed)(extending.models.OpaqueModel)

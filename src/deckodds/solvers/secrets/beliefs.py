@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from fractions import Fraction
 from math import gcd
 
+from deckodds.limits import Pause
 from deckodds.model.effects import Points
-from deckodds.solvers.secrets.graph import Pause, State, unseen_from
+from deckodds.solvers.secrets.graph import State, unseen_from
 from deckodds.solvers.secrets.sights import Knowledge, Side, Sight, always, check_hands
 
 

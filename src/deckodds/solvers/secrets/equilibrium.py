@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from deckodds.limits import Pause
 from deckodds.model.effects import Points
 from deckodds.solvers.secrets import simplex
 from deckodds.solvers.secrets.beliefs import Beliefs
-from deckodds.solvers.secrets.graph import Pause, State
+from deckodds.solvers.secrets.graph import State
 from deckodds.solvers.secrets.linear import Plans, Program
 from deckodds.solvers.secrets.sequence_form import Decisions, SequenceForm, Supports
 from deckodds.solvers.secrets.sights import SIDES, SPENT, Knowledge, Mix, Side, always

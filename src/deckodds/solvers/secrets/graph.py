@@ -5,7 +5,7 @@ and a *weight* w on the state stands for a chance in proportion to w * scale. A 
 its `factor`, and earns that weight times its `gain`.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from heapq import heappop, heappush
@@ -13,13 +13,13 @@ from itertools import count
 from math import lcm
 from typing import Any, Generic, TypeVar
 
+from deckodds.limits import Pause
 from deckodds.model.effects import End, Failure, Points
 from deckodds.model.model import Model, Position
 from deckodds.model.policy import NeverEnds
 from deckodds.solvers.secrets.sights import Labels, Offer, Seen, Side, Sight, Sights
 
 T = TypeVar("T")
-Pause = Callable[[], None]
 
 LONGEST_PLAY = 10_000
 """A play of more events than this is taken to go on for ever."""

@@ -8,8 +8,8 @@ from typing import Any
 
 import highspy
 
+from deckodds.limits import Pause
 from deckodds.model.effects import Points
-from deckodds.solvers.secrets.graph import Pause
 from deckodds.solvers.secrets.linear import TOTAL, Plans, Program, Row, solve_equations
 
 # The least that HiGHS allows. The tighter they are, the likelier its basis is to be the exact optimum.

@@ -17,8 +17,9 @@ from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from math import gcd
 
+from deckodds.limits import Pause
 from deckodds.model.effects import Points
-from deckodds.solvers.secrets.graph import Pause, in_whole_numbers
+from deckodds.solvers.secrets.graph import in_whole_numbers
 from deckodds.solvers.secrets.sequence_form import SequenceForm
 from deckodds.solvers.secrets.sights import Side
 

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 
+from deckodds.limits import Pause
 from deckodds.model.model import Model, Position
 from deckodds.model.policy import Policy, RulesFail
 from deckodds.solvers.secrets.equilibrium import Subgames
-from deckodds.solvers.secrets.graph import Failed, Frontier, Graph, Pause, outcome_at
+from deckodds.solvers.secrets.graph import Failed, Frontier, Graph, outcome_at
 from deckodds.solvers.secrets.inference import Inference, Outlook
 from deckodds.solvers.secrets.sights import PLAYER, RIVAL, SIDES, SPENT, Knowledge, Labels, Mix, Offer, Sight
 

@@ -13,8 +13,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from deckodds.limits import Pause
 from deckodds.model.effects import Points
-from deckodds.solvers.secrets.graph import Frontier, Move, Pause, State, in_whole_numbers, next_sights
+from deckodds.solvers.secrets.graph import Frontier, Move, State, in_whole_numbers, next_sights
 from deckodds.solvers.secrets.sights import (
     PLAYER,
     RIVAL,

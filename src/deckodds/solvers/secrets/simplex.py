@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
+from deckodds.limits import Pause
 from deckodds.model.effects import Points
-from deckodds.solvers.secrets.graph import Pause
 from deckodds.solvers.secrets.linear import TOTAL, Plans, Program, Row, eliminate
 
 _OBJECTIVE = -2

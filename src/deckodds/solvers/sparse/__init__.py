@@ -5,6 +5,7 @@
     branching  the branches of a position
     listing    follows branches through the model's tables, and numbers the positions
     valuing    exact values and chances, as long integers over one denominator
+    values     runs that, or values the graph in Python
     encoding   the model as integers, filled in when the listing asks
     kernel     loads the compiled code
     policy     runs all these, and answers questions

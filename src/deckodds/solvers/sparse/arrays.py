@@ -1,7 +1,7 @@
 """The arrays of a listing, and the meaning of the integers in them.
 
 A node is a step and a row, and a position is the numbers of a node and of a deck state. An entry that is
-missing is noted as a *question*, and the branch is put off until Python has answered a batch of them.
+missing is a *question*. The listing stops, Python answers, and the listing tries the same branch again.
 
 `code` holds all that Python supplies, and things go by their offsets in it:
 
@@ -15,23 +15,26 @@ missing is noted as a *question*, and the branch is put off until Python has ans
 
 from typing import NamedTuple
 
-from deckodds.solvers.jit import inner
-from deckodds.solvers.sparse.hashing import Ints, Longs, Table, find, has_room, long
+from deckodds.solvers.jit import Ints, Longs, inner, long
+from deckodds.solvers.sparse.hashing import Table, find, has_room
 from deckodds.solvers.sparse.states import State
 
 # The operations of steps. Python does the `OTHER` ones. From CHOOSE on, a step is a position.
 COMPUTE, COUNT, GET, PUT, ENTRIES, ADJUST, OTHER, CHOOSE, ROLL, DRAW, HAND, END, FAIL = range(13)
 OPERATION, EFFECT, FIRST_CELL, KINDS, NUMBER, DATA, ANSWERS, READS = range(8)
 # The first item of a question that is not about a step's table.
-MOVES, CROSSING, SUM, FORESIGHT, EDGE = range(-1, -6, -1)
+MOVES, CROSSING, SUM, FORESIGHT, TOTAL, ENDING, EDGE = range(-1, -8, -1)
 KEEP_ALL, KEEP_NONE = 0, 1
 """Crossings that are not in `code`. Deck state 0 is the empty one."""
+ENDS, MOST, LEAST = range(3)
+"""The forks that are not left to chance: an ending, and a side that chooses."""
 # Why work stopped.
 PAUSED, DONE, FAILED, TOO_WIDE = range(4)
 # What `counters` holds. MOST_BRANCHES is negated once a position needs room for more.
-POSITIONS, EXPANDED, BRANCHES, EDGES, POSTPONED, QUESTIONS, ENDING, MOST_BRANCHES, COUNTERS = range(9)
-# What a row of `postponed` holds.
-POSITION, BRANCH, ANSWER, DECK, CELL, COLUMN = range(6)
+POSITIONS, EXPANDED, BRANCHES, TRIES, EDGES, PENDING, FOLLOWED, QUESTION, MOST_BRANCHES = range(9)
+HAS_POINTS, SPARE, COUNTERS = range(9, 12)
+# What a row of `pending` holds. The last two are filled in when the branch has been followed.
+ANSWER, WEIGHT, DECK, CELL, COLUMN, CHILD, POINTS = range(7)
 
 ASKED = -1
 DECK_BITS = 32
@@ -43,7 +46,7 @@ class Listing(NamedTuple):
     answers: Table
     """The value of a record is where its answer is in `code`, or `ASKED`."""
     decks: Table
-    """Deck states, and answers that are lists."""
+    """Deck states, their columns, and answers that are lists."""
     nodes: Table
     """In these two, the value of a record is its number."""
     successors: Ints
@@ -56,14 +59,15 @@ class Listing(NamedTuple):
     slots: Longs
     """The hash table of `positions`."""
     parents: Ints
+    forks: Ints
+    """For each position, `ENDS`, `MOST` or `LEAST`; or for chance, the number of its total weight."""
     first_branch: Longs
-    branch_counts: Ints
+    """A position's branches end where those of the next begin."""
     children: Ints
     weights: Longs
     points: Ints
-    postponed: Longs
-    """Branches that are still to be followed, and as branch -1, positions that have none yet."""
-    questions: Longs
+    pending: Longs
+    """The branches of the position in hand. The first so many have been followed."""
     counters: Longs
     scratch: Ints
     """Room for two rows and a key."""
@@ -80,11 +84,11 @@ def ask(listing: Listing, key: Ints, size: int) -> int:
     """Where in `code` the answer to a question is, or `ASKED`."""
     if not has_room(listing.answers, size):
         return ASKED
-    offset = find(listing.answers, key, size, long(ASKED))
-    if offset < 0:
-        listing.questions[listing.counters[QUESTIONS]] = -offset
-        listing.counters[QUESTIONS] += 1
-    return long(listing.answers.records[abs(offset) + 1])
+    offset = abs(find(listing.answers, key, size, long(ASKED)))
+    answer = long(listing.answers.records[offset + 1])
+    if answer == ASKED:
+        listing.counters[QUESTION] = offset
+    return answer
 
 
 @inner

@@ -2,10 +2,10 @@
 
 from math import gcd
 
-from deckodds.solvers.jit import inner
+from deckodds.solvers.jit import Ints, inner, long
 from deckodds.solvers.sparse import arrays, states
 from deckodds.solvers.sparse.arrays import (
-    BRANCHES,
+    ASKED,
     DATA,
     DONE,
     FIRST_CELL,
@@ -13,51 +13,45 @@ from deckodds.solvers.sparse.arrays import (
     MOST_WEIGHT,
     NUMBER,
     PAUSED,
+    PENDING,
     TOO_WIDE,
     Listing,
 )
-from deckodds.solvers.sparse.hashing import Ints, long, number_in
+from deckodds.solvers.sparse.hashing import number_in
 from deckodds.solvers.sparse.states import COLUMNS, COUNTS, HALF_BITS, NO_KEY, WORLD, start_of
 
 _HALF = (1 << HALF_BITS) - 1
 
 
 @inner
-def postpone(listing: Listing, position: int, branch: int, answer: int, deck: int, cell: int) -> None:
-    waiting = listing.postponed[listing.counters[arrays.POSTPONED]]
-    waiting[0], waiting[1], waiting[2], waiting[3], waiting[4] = position, branch, answer, deck, cell
-    waiting[arrays.COLUMN] = -1
-    listing.counters[arrays.POSTPONED] += 1
-
-
-@inner
-def _add_branch(listing: Listing, position: int, answer: int, weight: int, deck: int, cell: int) -> None:
+def _add_branch(listing: Listing, answer: int, weight: int, deck: int, cell: int) -> None:
     """`deck` is the state after the branch, but for a card that is still to be taken from `cell`."""
-    branch = listing.counters[BRANCHES]
-    listing.counters[BRANCHES] += 1
-    listing.weights[branch] = weight
-    postpone(listing, position, branch, answer, deck, cell)
+    row = listing.pending[listing.counters[PENDING]]
+    row[0], row[1], row[2], row[3], row[4] = answer, weight, deck, cell, -1
+    listing.counters[PENDING] += 1
 
 
 @inner
 def less(listing: Listing, deck: int, cell: int) -> int:
     """A state with one card fewer in a cell that has no keys. It is -1 if there is no room for it."""
-    at = start_of(listing.decks, deck) + COUNTS + cell
+    first, key = start_of(listing.decks, deck), listing.state.key
+    at = first + COUNTS + cell
     if listing.successors[at] <= 0:
-        states.open_state(listing.state, listing.decks, deck)
-        listing.state.rows[0, cell] -= 1
-        listing.successors[at] = states.close_state(listing.state, listing.decks)
+        size = long(listing.decks.records[first - 2])
+        states.copy(listing.decks.records, first, key, long(0), size)
+        key[COUNTS + cell] -= 1
+        listing.successors[at] = number_in(listing.decks, key, size)
     return long(listing.successors[at])
 
 
 @inner
-def _cards(listing: Listing, position: int, step: int, deck: int) -> None:
+def _cards(listing: Listing, step: int, deck: int) -> None:
     code, state, first = listing.code, listing.state, listing.code[step + FIRST_CELL]
     kinds, columns, marks = code[step + KINDS], state.sizes[COLUMNS], state.sizes[states.MARKS]
     for kind in range(kinds):
         cell, is_keyed = first + kind, code[code[step + DATA] + kind]
         if state.rows[0, cell] and not (is_keyed and columns):
-            _add_branch(listing, position, kind + kinds * is_keyed, long(state.rows[0, cell]), deck, cell)
+            _add_branch(listing, kind + kinds * is_keyed, long(state.rows[0, cell]), deck, cell)
             continue
         is_repeat = False
         for column in range(columns if is_keyed else 0):
@@ -70,11 +64,11 @@ def _cards(listing: Listing, position: int, step: int, deck: int) -> None:
                 and is_free
                 and states.is_like(state, column, state.rows[column], long(0))
             ):
-                listing.weights[listing.counters[BRANCHES] - 1] += copies
+                listing.pending[listing.counters[PENDING] - 1, arrays.WEIGHT] += copies
             elif copies:
                 answer = kind + kinds * (states.region_of(state, column) - NO_KEY)
-                _add_branch(listing, position, answer, copies, deck, cell)
-                listing.postponed[listing.counters[arrays.POSTPONED] - 1, arrays.COLUMN] = column
+                _add_branch(listing, answer, copies, deck, cell)
+                listing.pending[listing.counters[PENDING] - 1, arrays.COLUMN] = column
             is_repeat = is_free
 
 
@@ -98,7 +92,17 @@ def _next_hand(counts: Ints, taken: Ints, kinds: int, size: int) -> bool:
 
 
 @inner
-def _hands(listing: Listing, position: int, step: int, deck: int) -> int:
+def _digits(taken: Ints, kinds: int) -> int:
+    """A hand as a number whose digits are its kinds."""
+    number = 0
+    for kind in range(kinds):
+        for _ in range(taken[kind]):
+            number = number * kinds + kind
+    return number
+
+
+@inner
+def _hands(listing: Listing, step: int, deck: int) -> int:
     code, state, decks, taken = listing.code, listing.state, listing.decks, listing.worlds
     first, kinds, size = code[step + FIRST_CELL], code[step + KINDS], code[code[step + DATA]]
     counts, hands = decks.records[start_of(decks, deck) + COUNTS + first :], 0
@@ -110,20 +114,22 @@ def _hands(listing: Listing, position: int, step: int, deck: int) -> int:
         for kind in range(kinds):
             state.rows[0, first + kind] = counts[kind] - taken[kind]
             for card in range(min(taken[kind], counts[kind] - taken[kind])):
-                if ways > (1 << 62) // counts[kind]:
+                if float(ways) * counts[kind] > 2.0**62:
                     return TOO_WIDE
-                ways = ways * (counts[kind] - card) // (card + 1)
+                ways *= counts[kind] - card
+                ways = ways // (card + 1) if card else ways
         if ways > MOST_WEIGHT:
             return TOO_WIDE
-        answer, after = number_in(decks, taken, kinds), states.close_state(state, decks)
+        answer = _digits(taken, kinds) if code[step + arrays.ANSWERS] else number_in(decks, taken, kinds)
+        after = states.close_state(state, decks)
         if min(answer, after) < 0:
             return PAUSED
-        _add_branch(listing, position, answer, ways, after, long(-1))
+        _add_branch(listing, answer, ways, after, long(-1))
     return DONE
 
 
 @inner
-def _cards_of_belief(listing: Listing, position: int, step: int, belief: int) -> int:
+def _cards_of_belief(listing: Listing, step: int, belief: int) -> int:
     decks, found, first = listing.decks, listing.worlds, start_of(listing.decks, belief) + 1
     for kind in range(listing.code[step + KINDS]):
         cell, size, total, common = listing.code[step + FIRST_CELL] + kind, long(1), long(0), long(0)
@@ -149,7 +155,7 @@ def _cards_of_belief(listing: Listing, position: int, step: int, belief: int) ->
             after = long(found[1]) if size == 1 + WORLD else number_in(decks, found, size)
             if after < 0:
                 return PAUSED
-            _add_branch(listing, position, kind, total, after, long(-1))
+            _add_branch(listing, kind, total, after, long(-1))
     return DONE
 
 
@@ -161,12 +167,12 @@ def any_world(listing: Listing, deck: int) -> int:
 
 
 @inner
-def _branches(listing: Listing, position: int, step: int, deck: int) -> int:
+def _branches(listing: Listing, step: int, deck: int) -> int:
     code, state, operation = listing.code, listing.state, listing.code[step + arrays.OPERATION]
     if operation in (arrays.CHOOSE, arrays.ROLL):
         for answer in range(code[step + NUMBER]):
             weight = code[code[step + DATA] + answer] if operation == arrays.ROLL else long(1)
-            _add_branch(listing, position, answer, weight, deck, long(-1))
+            _add_branch(listing, answer, weight, deck, long(-1))
         return DONE
     if operation in (arrays.DRAW, arrays.HAND):
         world = any_world(listing, deck)
@@ -176,31 +182,48 @@ def _branches(listing: Listing, position: int, step: int, deck: int) -> int:
             cards += state.rows[0, code[step + FIRST_CELL] + kind]
         if operation == arrays.DRAW and cards > 0:
             if world != deck:
-                return _cards_of_belief(listing, position, step, deck)
-            _cards(listing, position, step, deck)
+                return _cards_of_belief(listing, step, deck)
+            _cards(listing, step, deck)
             return DONE
         has_keys = state.sizes[COLUMNS] or state.sizes[states.MARKS]
         if operation == arrays.HAND and cards >= code[code[step + DATA]] and world == deck and not has_keys:
-            return _hands(listing, position, step, deck)
+            return _hands(listing, step, deck)
     found = arrays.ask_about(listing, long(arrays.MOVES), code[step + arrays.EFFECT], deck)
     if found == arrays.ASKED:
         return PAUSED
     for move in range(found + 1, found + 1 + 3 * code[found], 3):
-        _add_branch(listing, position, code[move], code[move + 1], code[move + 2], long(-1))
+        _add_branch(listing, code[move], code[move + 1], code[move + 2], long(-1))
     return DONE
 
 
 @inner
+def _fork(listing: Listing, step: int) -> int:
+    """The fork of the pending branches, or `ASKED`."""
+    code, total = listing.code, long(0)
+    if code[step + arrays.OPERATION] == arrays.CHOOSE:
+        return long(code[code[step + DATA]])
+    for row in range(listing.counters[PENDING]):
+        total = min(total + listing.pending[row, arrays.WEIGHT], MOST_WEIGHT + 1)
+    found = arrays.ask_about(listing, long(arrays.TOTAL), total >> HALF_BITS, total & _HALF)
+    return found if found == ASKED else code[found]
+
+
+@inner
 def expand(listing: Listing, position: int) -> int:
-    """Add the branches of a position to those that are still to be followed: all of them, or none."""
+    """Make the branches of a position the pending ones: all of them, or none."""
     counters = listing.counters
     node, deck = divmod(listing.positions[position], 1 << arrays.DECK_BITS)
-    step, first, postponed = listing.node_parts[node, 0], counters[BRANCHES], counters[arrays.POSTPONED]
-    if listing.code[step + arrays.OPERATION] >= arrays.END:
-        counters[arrays.ENDING] = position
-        return arrays.FAILED if listing.code[step + arrays.OPERATION] == arrays.FAIL else DONE
-    status = _branches(listing, position, step, deck) if counters[arrays.MOST_BRANCHES] > 0 else PAUSED
+    step = listing.node_parts[node, 0]
+    counters[PENDING] = counters[arrays.FOLLOWED] = 0
+    listing.first_branch[position + 1] = counters[arrays.BRANCHES]
+    if listing.code[step + arrays.OPERATION] == arrays.FAIL:
+        return arrays.FAILED
+    if listing.code[step + arrays.OPERATION] == arrays.END:
+        return PAUSED if arrays.ask_about(listing, long(arrays.ENDING), position, step) == ASKED else DONE
+    status = _branches(listing, step, deck)
+    if status == DONE:
+        listing.forks[position] = _fork(listing, step)
+        status = PAUSED if listing.forks[position] == ASKED else DONE
     if status != DONE:
-        counters[BRANCHES], counters[arrays.POSTPONED] = first, postponed
-    listing.first_branch[position], listing.branch_counts[position] = first, counters[BRANCHES] - first
+        counters[PENDING] = 0
     return status

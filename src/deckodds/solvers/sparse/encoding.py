@@ -1,22 +1,23 @@
 """The model as arrays of integers for the compiled code, and the answers to that code's questions."""
 
+from array import array
 from collections.abc import Hashable, Sequence
 from itertools import chain
 from typing import Any, Generic, TypeVar
-
-import numpy as np
 
 from deckodds.model import effects
 from deckodds.model.decks import Belief, Decks, DeckState, Places
 from deckodds.model.effects import NO_KEY, Points
 from deckodds.model.model import Model, Position
 from deckodds.model.tables import Jump, Node, Step, node_at
+from deckodds.solvers.jit import longs
 from deckodds.solvers.sparse import arrays, hashing, states
 from deckodds.solvers.sparse.arrays import MOST_WEIGHT, Listing
-from deckodds.solvers.sparse.tables import Reserve, grow, key_at, key_of, new_table, with_room
+from deckodds.solvers.sparse.tables import Reserve, grown, key_at, key_of, new_table, with_room
 
 T = TypeVar("T", bound=Hashable)
 
+_SMALL_HAND, _MOST_SET_ASIDE = 8, 256
 _OPERATIONS: dict[type, int] = {
     type(None): arrays.COMPUTE,
     effects.Count: arrays.COUNT,
@@ -52,12 +53,14 @@ class Numbering(Generic[T]):
 class Encoding:
     def __init__(self, model: Model, reserve: Reserve) -> None:
         self.model, self._reserve, self._kinds = model, reserve, model.partition.kinds
-        self.code, self._used = np.zeros(1024, np.int64), arrays.KEEP_NONE + 1
-        self._fresh: list[int] = []
-        """What is still to be copied to the end of `code`."""
+        self.code, self._used = longs(1024), arrays.KEEP_NONE + 1
         self.decks = new_table()
         self.steps: dict[int, Step] = {}
         self.points = Numbering[Points](0)
+        self.forks = Numbering[int](~arrays.ENDS, ~arrays.MOST, ~arrays.LEAST)
+        """The total weight of each fork of chance. The others come first, and have none."""
+        self.endings: dict[int, Any] = {}
+        """The `End` at each position that has one."""
         self.widest_row = self.widest_deck = self.most_branches = self.most_cells = self.most_marks = 4
         """The largest so far. Branches are those of one position."""
         self._offsets: dict[Hashable, int] = {}
@@ -66,9 +69,21 @@ class Encoding:
         self._deck_numbers: dict[tuple[Decks, Places], int] = {}
         self.deck_number(model.forms.empty, ())
 
-    def key_of(self, node: Node) -> Any:
+    def extent(self) -> Hashable:
+        """Once this has changed, the listing must have new arrays before it goes on."""
+        lengths = len(self.code), len(self.decks.records), len(self.decks.offsets)
+        return (
+            lengths,
+            self.widest_row,
+            self.widest_deck,
+            self.most_branches,
+            self.most_cells,
+            self.most_marks,
+        )
+
+    def key_of(self, node: Node) -> list[int]:
         self.widest_row = max(self.widest_row, len(node.row) + 2)
-        return np.array([self._step(node.step), *node.row], np.int32)
+        return [self._step(node.step), *node.row]
 
     def node(self, listing: Listing, number: int) -> Node:
         step, *row = key_of(listing.nodes, number)
@@ -87,13 +102,16 @@ class Encoding:
         is_lasting = type(decks) is not DeckState or decks.is_canonical
         number = self._deck_numbers.get((decks, places), -1) if is_lasting else -1
         if number < 0:
-            record = self._record(decks, places)
-            self.widest_deck = max(self.widest_deck, len(record))
-            key = np.array(record, np.int32)
-            while (number := hashing.number_of(self.decks, key)) < 0:
-                self.decks = with_room(self.decks, 512, len(key), self._reserve)
+            number = self._stored(self._record(decks, places))
             if is_lasting:
                 self._deck_numbers[decks, places] = number
+        return number
+
+    def _stored(self, record: list[int]) -> int:
+        self.widest_deck = max(self.widest_deck, len(record))
+        key = memoryview(array("i", record))
+        while (number := hashing.number_of(self.decks, key)) < 0:
+            self.decks = with_room(self.decks, 512, len(key), self._reserve)
         return number
 
     def _record(self, decks: Decks, places: Places) -> list[int]:
@@ -108,7 +126,8 @@ class Encoding:
         self.most_cells = max(self.most_cells, len(decks.counts))
         self.most_marks = max(self.most_marks, len(places))
         sizes = len(decks.counts), len(decks.columns), len(places), decks.aligned and bool(decks.columns)
-        return [*sizes, *decks.counts, *chain.from_iterable(decks.columns), *places]
+        columns = self._stored([*chain.from_iterable(decks.columns)]) if decks.columns else 0
+        return [*sizes, columns, *decks.counts, *places]
 
     def _deck(self, number: int) -> tuple[Decks, Places]:
         key = key_of(self.decks, number)
@@ -118,53 +137,54 @@ class Encoding:
                 (self._deck(world)[0], (high << states.HALF_BITS) + low) for world, high, low in worlds
             )
             return self.model.forms.believe(weighed), ()
-        cells, columns, marks, aligned, *rest = key
-        counts, *rows = (tuple(rest[row * cells : (row + 1) * cells]) for row in range(columns + 1))
-        return DeckState(counts, tuple(rows), bool(aligned)), tuple(rest[len(rest) - marks :])
+        cells, columns, _, aligned, all_columns, *rest = key
+        flat = key_of(self.decks, all_columns)
+        rows = tuple([tuple(flat[column * cells : (column + 1) * cells]) for column in range(columns)])
+        return DeckState(tuple(rest[:cells]), rows, bool(aligned)), tuple(rest[cells:])
 
     # Questions
 
     def _write(self, *numbers: int) -> int:
-        offset = self._used + len(self._fresh)
-        self._fresh += numbers
+        offset, self._used = self._used, self._used + len(numbers)
+        if self._used > len(self.code):
+            self.code = grown(self.code, self._used, self._reserve)
+        self.code[offset : self._used] = array("q", numbers)
         return offset
 
-    def flush(self) -> None:
-        end = self._used + len(self._fresh)
-        grow(self.code, end, self._reserve)
-        self.code[self._used : end] = self._fresh
-        self._used, self._fresh = end, []
-
-    def answer(self, listing: Listing) -> None:
-        """Answer the questions that the listing has asked."""
-        asked, answers = listing.questions[: listing.counters[arrays.QUESTIONS]], []
-        for offset in asked.tolist():
-            about, first, *others = key_at(listing.answers, offset)
-            if about >= 0:
-                step = self.steps[about]
-                jump, written = self.model.tables.entry(step, tuple(others), self._answer(step.effect, first))
-                numbers = [self._offsets.get(jump) or self._jump(jump), *written]
-            elif about == arrays.MOVES:
-                numbers = self._moves(self._effects.items[first], *self._deck(others[0]))
-            elif about == arrays.CROSSING:
-                kept = self.model.forms.keep(self._deck(others[0])[0], self._pools_kept[first])
-                numbers = [self.deck_number(kept, ())]
-            elif about == arrays.FORESIGHT:
-                numbers = self._foresight(self.node(listing, first), bool(listing.merges))
-            else:
-                numbers = [self.points.number(self.points.items[first] + self.points.items[others[0]])]
-            answers.append(self._write(*numbers))
-        listing.answers.records[asked + 1], listing.counters[arrays.QUESTIONS] = answers, 0
+    def answer(self, listing: Listing, offset: int) -> None:
+        """Answer the question whose record is at this offset."""
+        about, first, *others = key_at(listing.answers, offset)
+        if about >= 0:
+            step = self.steps[about]
+            answer = None if step.effect is None else self._answer(step.effect, first)
+            jump, written = self.model.tables.entry(step, tuple(others), answer)
+            numbers = [self._offsets.get(jump) or self._jump(jump), *written]
+        elif about == arrays.MOVES:
+            numbers = self._moves(self._effects.items[first], *self._deck(others[0]))
+        elif about == arrays.CROSSING:
+            kept = self.model.forms.keep(self._deck(others[0])[0], self._pools_kept[first])
+            numbers = [self.deck_number(kept, ())]
+        elif about == arrays.FORESIGHT:
+            numbers = self._foresight(self.node(listing, first), bool(listing.merges))
+        elif about == arrays.TOTAL:
+            numbers = [self.forks.number((first << states.HALF_BITS) + others[0])]
+        elif about == arrays.ENDING:
+            numbers, self.endings[first] = [], self.steps[others[0]].effect
+        else:
+            numbers = [self.points.number(self.points.items[first] + self.points.items[others[0]])]
+        listing.answers.records[offset + 1] = self._write(*numbers)
 
     def _answer(self, effect: Any, number: int) -> Hashable:
         """What the compiled code means by a number. Answers that only Python gives are negative."""
         if number < 0:
             return self._answers.items[~number]
         match effect:
-            case None | effects.Put() | effects.Adjust():
+            case effects.Put() | effects.Adjust():
                 return None
             case effects.Draw():
                 return number % self._kinds, number // self._kinds + NO_KEY
+            case effects.DrawHand(_, _, size) if self._hands_set_aside(size):
+                return tuple([number // self._kinds**place % self._kinds for place in range(size)][::-1]), ()
             case effects.DrawHand():
                 taken = key_of(self.decks, number)
                 return tuple([kind for kind, copies in enumerate(taken) for _ in range(copies)]), ()
@@ -233,7 +253,7 @@ class Encoding:
         partition = self.model.partition
         match effect:
             case effects.Choose(options):
-                return options, options, ()
+                return options, options, [arrays.MOST if self.model.wants_more(effect) else arrays.LEAST]
             case effects.Roll(weights):
                 if sum(weights) > MOST_WEIGHT:
                     raise TooWide
@@ -241,7 +261,7 @@ class Encoding:
             case effects.Draw(_, reserve):
                 return reserve, self._kinds * (2 * marks + 2 if partition.keys else 1), partition.keyed
             case effects.DrawHand(_, reserve, size):
-                return reserve, 0, [size]
+                return reserve, self._hands_set_aside(size), [size]
             case effects.Count(_, sorts, over):
                 # First comes whether the answer is the same in every world.
                 counted = [(kind, NO_KEY) for kind in range(self._kinds)] if sorts is None else sorts
@@ -250,8 +270,12 @@ class Encoding:
                 return mark, 4, ()
             case effects.Put(_, mark, entry):
                 return mark, 1, [entry]
-            case effects.Entries(_, only_count):
-                return only_count, 0, ()
+            case effects.Entries(_, only_count, each_once):
+                return only_count, 0, [each_once]
             case effects.Adjust(_, changes):
                 return len(changes), 1, [part for sort, copies in changes for part in (*sort, copies)]
         return 0, 1, ()
+
+    def _hands_set_aside(self, size: int) -> int:
+        """A small hand goes by a number whose digits are its kinds, and any other by a record."""
+        return self._kinds**size if size <= _SMALL_HAND and self._kinds**size <= _MOST_SET_ASIDE else 0

@@ -1,19 +1,12 @@
 """Compiled hash tables: one of records of any length, and one of single integers."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from deckodds.solvers.jit import inner, outer
-
-Ints = NDArray[np.int32]
-Longs = NDArray[np.int64]
-# Numba compiles a function again for each constant that it is given, unless the constant is cast.
-long: Any = np.int64
-unsigned: Any = np.uint64
+from deckodds.solvers.jit import Ints, Longs, inner, long, outer, unsigned
 
 _OFFSET = (1 << 40) - 1
+GOLDEN = 0x9E3779B97F4A7C15
+FACTORS = 64
 
 
 class Table(NamedTuple):
@@ -26,20 +19,24 @@ class Table(NamedTuple):
     """Of the records, in the order in which they were added."""
     sizes: Longs
     """How many records there are, and how much of `records` they fill."""
+    factors: Longs
+    """Unrelated odd numbers, for the terms of a hash."""
 
 
 @inner
-def _mix(bits: np.uint64) -> np.uint64:
-    bits *= np.uint64(0x9E3779B97F4A7C15)
-    return bits ^ bits >> np.uint64(32)
+def _mix(bits: int) -> int:
+    bits *= unsigned(GOLDEN)
+    return bits ^ bits >> unsigned(32)
 
 
 @inner
-def _hash(key: Ints, start: int, size: int) -> int:
-    # The terms do not wait for each other, so several are worked out at once.
+def _hash(table: Table, key: Ints, start: int, size: int) -> int:
     mixed = unsigned(size)
-    for at in range(unsigned(size)):
-        mixed += _mix(_mix((at << unsigned(32)) + np.uint32(key[unsigned(start) + at])))
+    for first in range(0, size, FACTORS):
+        # The terms do not wait for each other, so several are worked out at once.
+        for at in range(min(size - first, FACTORS)):
+            mixed += unsigned(table.factors[at]) * unsigned(key[start + first + at])
+        mixed = _mix(mixed)
     return long(_mix(mixed) >> unsigned(1))
 
 
@@ -47,14 +44,14 @@ def _hash(key: Ints, start: int, size: int) -> int:
 def find(table: Table, key: Ints, size: int, value: int) -> int:
     """The offset of the record with this key. If there is none, one is added, and its offset is negated."""
     slots, records = table.slots, table.records
-    hashed, mask = _hash(key, long(0), size), len(slots) - 1
+    hashed, mask = _hash(table, key, long(0), size), len(slots) - 1
     slot, tag = hashed & mask, hashed & ~_OFFSET
     while slots[slot]:
         offset = slots[slot] & _OFFSET
         if slots[slot] - offset == tag and records[offset] == size:
             difference = 0
-            for at in range(unsigned(size)):
-                difference |= records[unsigned(offset + 2) + at] ^ key[at]
+            for at in range(size):
+                difference |= records[offset + 2 + at] ^ key[at]
             if not difference:
                 return offset
         slot = (slot + 1) & mask
@@ -93,7 +90,7 @@ def rehash(table: Table) -> None:
     mask = len(table.slots) - 1
     for number in range(table.sizes[0]):
         offset = table.offsets[number]
-        hashed = _hash(table.records, offset + 2, long(table.records[offset]))
+        hashed = _hash(table, table.records, offset + 2, long(table.records[offset]))
         slot = hashed & mask
         while table.slots[slot]:
             slot = (slot + 1) & mask
@@ -101,17 +98,21 @@ def rehash(table: Table) -> None:
 
 
 @inner
+def first_slot(slots: Longs, key: int) -> int:
+    return long(_mix(_mix(unsigned(key))) >> unsigned(1)) & len(slots) - 1
+
+
+@inner
 def slot_of(slots: Longs, key: int) -> int:
     """The row that has this key, or the empty one where it belongs. A row is a key and 1 + its number."""
-    mask = len(slots) - 1
-    slot = long(_mix(_mix(np.uint64(key))) >> np.uint64(1)) & mask
+    slot, mask = first_slot(slots, key), len(slots) - 1
     while slots[slot, 1] and slots[slot, 0] != key:
         slot = (slot + 1) & mask
     return slot
 
 
 @outer
-def fill_slots(slots: Longs, keys: Longs) -> None:
-    for number in range(len(keys)):
+def fill_slots(slots: Longs, keys: Longs, count: int) -> None:
+    for number in range(count):
         slot = slot_of(slots, keys[number])
         slots[slot, 0], slots[slot, 1] = keys[number], number + 1

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import numpy as np
-
-from deckodds.solvers import jit
+from deckodds.solvers.jit import Kernel, ints, longs
 from deckodds.solvers.sparse import arrays, hashing, listing, valuing
 from deckodds.solvers.sparse.arrays import Listing
 from deckodds.solvers.sparse.states import COUNTS, State
@@ -13,20 +11,15 @@ from deckodds.solvers.sparse.tables import new_table
 
 def new_listing() -> Listing:
     parts: dict[str, Any] = {name: new_table() for name in ("answers", "decks", "nodes")}
-    parts |= {
-        name: np.zeros(1, np.int32)
-        for name in ("successors", "parents", "branch_counts", "children", "points", "worlds")
-    }
-    parts |= {
-        name: np.zeros(1, np.int64) for name in ("code", "positions", "first_branch", "weights", "questions")
-    }
+    parts |= {name: ints(1) for name in ("successors", "parents", "forks", "children", "points", "worlds")}
+    parts |= {name: longs(1) for name in ("code", "positions", "first_branch", "weights")}
     return Listing(
-        node_parts=np.zeros((1, 3), np.int64),
-        edges=np.zeros((1, 3), np.int32),
-        slots=np.zeros((1, 2), np.int64),
-        postponed=np.zeros((1, arrays.COLUMN + 1), np.int64),
-        counters=np.zeros(arrays.COUNTERS, np.int64),
-        scratch=np.zeros((1, 1), np.int32),
+        node_parts=longs(1, 3),
+        edges=ints(1, 3),
+        slots=longs(1, 2),
+        pending=longs(1, arrays.POINTS + 1),
+        counters=longs(arrays.COUNTERS),
+        scratch=ints(1, 1),
         state=new_state(0, 0, 0, False),
         has_keys=0,
         merges=0,
@@ -35,36 +28,26 @@ def new_listing() -> Listing:
 
 
 def new_state(columns: int, cells: int, marks: int, is_ordered: bool) -> State:
-    rows, places = np.zeros((columns + 1, cells), np.int32), np.zeros(marks, np.int32)
-    return State(
-        np.zeros(COUNTS, np.int64),
-        rows,
-        places,
-        np.zeros(COUNTS + rows.size + marks + columns, np.int32),
-        is_ordered,
-    )
+    key = ints(COUNTS + (columns + 1) * cells + marks + columns)
+    return State(longs(COUNTS), ints(columns + 1, cells), ints(marks), key, is_ordered)
 
 
-def _no_graph() -> valuing.Arrays:
-    ints, longs = np.zeros(1, np.int32), np.zeros(1, np.int64)
-    return valuing.Arrays(longs, ints, ints, longs, ints, np.zeros(1, np.int8), longs, ints)
-
-
-def _kernel() -> jit.Kernel:
-    ints, longs, table = np.zeros(1, np.int32), np.zeros(1, np.int64), new_table()
-    int_rows, long_rows, graph = ints[None], longs[None], _no_graph()
+def _kernel() -> Kernel:
+    row, long_row, rows, long_rows = ints(1), longs(1), ints(1, 1), longs(1, 1)
+    graph = valuing.Arrays(row, long_row, row, long_row, row, long_row, row)
+    table, empty = new_table(), new_listing()
     examples: dict[Any, tuple[Any, ...]] = {
-        listing.explore: (new_listing(), 0, 0),
-        listing.position_number: (new_listing(), ints, 0),
-        hashing.number_of: (table, ints),
+        listing.explore: (empty, 0),
+        listing.position_number: (empty, row),
+        hashing.number_of: (table, row),
         hashing.rehash: (table,),
-        hashing.fill_slots: (long_rows, longs),
-        valuing.put_in_order: (graph, ints, ints),
-        valuing.bound_denominators: (graph, int_rows, longs, int_rows),
-        valuing.find_values: (graph, long_rows, long_rows, ints, 0, longs),
-        valuing.find_chances: (graph, long_rows, ints, 0),
+        hashing.fill_slots: (long_rows, long_row, 0),
+        valuing.put_in_order: (graph, row, row),
+        valuing.bound_denominators: (graph, rows, table, row, row, 0),
+        valuing.find_values: (graph, long_rows, long_rows, row, 0, long_row),
+        valuing.find_chances: (graph, long_rows, row, 0),
     }
-    return jit.Kernel(examples)
+    return Kernel(examples, has_long_loops=False)
 
 
 KERNEL = _kernel()

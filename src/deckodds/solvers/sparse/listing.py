@@ -3,34 +3,37 @@
 An edge is found once, by looking up table entries until a step waits for an effect.
 """
 
-from deckodds.solvers.jit import inner, outer
+from deckodds.solvers.jit import Ints, Longs, inner, long, outer
 from deckodds.solvers.sparse import arrays, states
 from deckodds.solvers.sparse.arrays import (
     ANSWERS,
     ASKED,
     BRANCHES,
+    CHILD,
     COMPUTE,
     DATA,
     DECK_BITS,
     DONE,
     EDGES,
     EXPANDED,
+    FOLLOWED,
     KEEP_ALL,
     KEEP_NONE,
     KINDS,
+    MOST_WEIGHT,
     NUMBER,
     OPERATION,
     PAUSED,
+    PENDING,
     POSITIONS,
-    POSTPONED,
     READS,
     TOO_WIDE,
     Listing,
     ask,
     ask_about,
 )
-from deckodds.solvers.sparse.branching import any_world, expand, less, postpone
-from deckodds.solvers.sparse.hashing import Ints, Longs, find, has_room, long, number_in, slot_of
+from deckodds.solvers.sparse.branching import any_world, expand, less
+from deckodds.solvers.sparse.hashing import find, first_slot, has_room, number_in, slot_of
 from deckodds.solvers.sparse.states import COLUMNS, MARKS, NO_KEY, State, close_state, is_belief, open_state
 
 _MOST_STEPS = 100_000
@@ -63,10 +66,11 @@ def _node(listing: Listing, key: Ints, size: int) -> int:
 
 @inner
 def _find_edge(listing: Listing, node: int, answer: int, edge: int) -> int:
-    """Go from table to table, up to an effect or a crossing, and fill a row of `edges`."""
+    """Go from table to table, up to an effect or a second crossing, and fill a row of `edges`."""
     code, row, other, key = listing.code, listing.scratch[0], listing.scratch[1], listing.scratch[2]
     records, offset = listing.nodes.records, listing.nodes.offsets[node]
-    step, size, points = long(records[offset + 2]), long(records[offset] - 1), long(0)
+    step, size = long(records[offset + 2]), long(records[offset] - 1)
+    points, crossing = long(0), long(KEEP_ALL)
     for at in range(size):
         row[at] = records[offset + 3 + at]
     for _ in range(_MOST_STEPS):
@@ -77,21 +81,25 @@ def _find_edge(listing: Listing, node: int, answer: int, edge: int) -> int:
         if entry == ASKED:
             return PAUSED
         jump = code[entry]
+        if crossing != KEEP_ALL and code[jump + 2] != KEEP_ALL:
+            break
         for at in range(code[jump + 3]):
             source = code[jump + 4 + at]
             other[at] = row[source] if source < size else code[entry + 1 + source - size]
         row, other, step, size, answer = other, row, code[jump], code[jump + 3], long(0)
-        points = _sum(listing, points, code[jump + 1])
+        points, crossing = _sum(listing, points, code[jump + 1]), crossing or code[jump + 2]
         if points == ASKED:
             return PAUSED
-        if code[step + OPERATION] != COMPUTE or code[jump + 2] != KEEP_ALL:
-            key[0] = step
-            for at in range(size):
-                key[1 + at] = row[at]
-            found = listing.edges[edge]
-            found[0], found[1], found[2] = 1 + _node(listing, key, size + 1), points, code[jump + 2]
-            return DONE if found[0] else PAUSED
-    return TOO_WIDE
+        if code[step + OPERATION] != COMPUTE:
+            break
+    else:
+        return TOO_WIDE
+    key[0] = step
+    for at in range(size):
+        key[1 + at] = row[at]
+    found = listing.edges[edge]
+    found[0], found[1], found[2] = 1 + _node(listing, key, size + 1), points, crossing
+    return DONE if found[0] else PAUSED
 
 
 @inner
@@ -107,9 +115,9 @@ def _other_edge(listing: Listing, node: int, answer: int) -> int:
 
 
 @inner
-def _position(listing: Listing, node: int, deck: int, parent: int) -> int:
+def _position(listing: Listing, key: int, parent: int) -> int:
     """The number of a position, which is added if it is new."""
-    key, slots = (node << DECK_BITS) + deck, listing.slots
+    slots = listing.slots
     slot = slot_of(slots, key)
     if not slots[slot, 1]:
         number = listing.counters[POSITIONS]
@@ -120,11 +128,14 @@ def _position(listing: Listing, node: int, deck: int, parent: int) -> int:
 
 
 @outer
-def position_number(listing: Listing, row: Ints, deck: int) -> int:
-    """The number of a position, or -1 if it was not listed. The first to be asked for is the start."""
-    node = long(_node(listing, row, len(row)))
+def position_number(listing: Listing, wanted: Ints) -> int:
+    """The number of a position, or -1 if it was not listed. The first to be asked for is the start.
+
+    `wanted` has its deck state, and then the length of its node's key, and that key.
+    """
+    node, deck = long(_node(listing, wanted[2:], long(wanted[1]))), wanted[0]
     if not listing.counters[POSITIONS]:
-        return _position(listing, node, deck, long(0))
+        return _position(listing, (node << DECK_BITS) + deck, long(0))
     return -1 if node < 0 else listing.slots[slot_of(listing.slots, (node << DECK_BITS) + deck), 1] - 1
 
 
@@ -148,7 +159,7 @@ def _certain(listing: Listing, step: int) -> int:
     if operation == arrays.GET:
         return long(state.rows[state.places[number] // 2 + 1, cell]) if state.places[number] % 2 else 0
     if operation == arrays.ENTRIES:
-        count = states.list_entries(state, cell)
+        count = states.list_entries(state, cell, code[data] > 0)
         return count if number else number_in(listing.decks, state.key, count)
     if operation == arrays.PUT:
         state.rows[states.column_of(state, number) + 1, cell] = code[data]
@@ -223,12 +234,36 @@ def _canonical(listing: Listing, node: int, deck: int, is_sorted: bool) -> int:
 
 
 @inner
-def _follow(listing: Listing, waiting: Longs) -> int:
-    """Follow a branch to its position. It waits if a deck state is -1: there is no room, or no answer yet."""
+def _record(listing: Listing, position: int) -> None:
+    """Number the children of a position. Neighbouring branches of chance that are alike are made one."""
+    pending, counters, slots = listing.pending, listing.counters, listing.slots
+    # Reading all the slots first lets the waits for memory overlap.
+    read = 0
+    for row in range(counters[PENDING]):
+        read += slots[first_slot(slots, pending[row, CHILD]), 1]
+    is_chance, branch, weight = listing.forks[position] > arrays.LEAST, counters[BRANCHES], 0
+    for row in range(counters[PENDING]):
+        child, points = pending[row, CHILD], pending[row, arrays.POINTS]
+        weight += pending[row, arrays.WEIGHT]
+        is_repeated = row + 1 < counters[PENDING] and pending[row + 1, CHILD] == child
+        if is_chance and is_repeated and pending[row + 1, arrays.POINTS] == points and weight < MOST_WEIGHT:
+            continue
+        listing.children[branch] = _position(listing, child, position)
+        listing.weights[branch], listing.points[branch] = weight, points
+        counters[arrays.HAS_POINTS] |= points
+        branch, weight = branch + 1, 0
+    listing.first_branch[position + 1] = counters[BRANCHES] = branch
+    counters[arrays.TRIES] += counters[PENDING]
+    counters[PENDING], counters[arrays.SPARE] = 0, read
+
+
+@inner
+def _follow(listing: Listing, position: int, branch: Longs) -> int:
+    """Follow a branch to its position. A deck state of -1 means no room, or no answer yet."""
     code, edges, parts = listing.code, listing.edges, listing.node_parts
-    position, branch, answer = waiting[arrays.POSITION], waiting[arrays.BRANCH], waiting[arrays.ANSWER]
-    node, deck, cell = listing.positions[position] >> DECK_BITS, waiting[arrays.DECK], waiting[arrays.CELL]
-    points, is_sorted = long(0), deck == listing.positions[position] % (1 << DECK_BITS)
+    answer, deck, cell = branch[arrays.ANSWER], branch[arrays.DECK], branch[arrays.CELL]
+    node, points = listing.positions[position] >> DECK_BITS, long(0)
+    is_sorted = deck == listing.positions[position] % (1 << DECK_BITS)
     for _ in range(_MOST_STEPS):
         step = parts[node, 0]
         edge = (
@@ -243,7 +278,7 @@ def _follow(listing: Listing, waiting: Longs) -> int:
         if crossing == KEEP_NONE:
             deck = long(0)
         elif cell >= 0:
-            deck = _drawn(listing, step, answer, deck, cell, waiting[arrays.COLUMN])
+            deck = _drawn(listing, step, answer, deck, cell, branch[arrays.COLUMN])
         if crossing > KEEP_NONE and deck != -1:
             deck = _crossed(listing, crossing, deck)
         step, points = parts[node, 0], _sum(listing, points, long(edges[edge, 1]))
@@ -278,34 +313,27 @@ def _follow(listing: Listing, waiting: Longs) -> int:
     deck = _canonical(listing, node, deck, is_sorted)
     if deck < 0:
         return PAUSED
-    listing.children[branch], listing.points[branch] = _position(listing, node, deck, position), points
+    branch[CHILD], branch[arrays.POINTS] = (node << DECK_BITS) + deck, points
     return DONE
 
 
 @outer
-def explore(listing: Listing, most_tries: int, most_questions: int) -> int:
-    """Go on until done, or until so many branches were tried or so many questions asked."""
-    counters, postponed, none = listing.counters, listing.postponed, long(-1)
-    last, kept = counters[BRANCHES] + most_tries, 0
-    while True:
-        # The first `kept` rows wait for answers. The others are tried, and those that must wait join them.
-        number = kept
-        while number < counters[POSTPONED]:
-            if postponed[number, arrays.BRANCH] >= 0:
-                status = _follow(listing, postponed[number])
-            else:
-                status = expand(listing, postponed[number, 0]) if counters[BRANCHES] < last else PAUSED
-            if status in (arrays.FAILED, TOO_WIDE):
-                return status
-            if status == PAUSED:
-                for at in range(postponed.shape[1]):
-                    postponed[kept, at] = postponed[number, at]
-                kept += 1
-            number += 1
-        counters[POSTPONED] = kept
-        if counters[EXPANDED] == counters[POSITIONS]:
-            return PAUSED if kept else DONE
-        if counters[BRANCHES] >= last or counters[arrays.QUESTIONS] >= most_questions or kept >= most_tries:
-            return PAUSED
-        postpone(listing, counters[EXPANDED], none, none, none, none)
-        counters[EXPANDED] += 1
+def explore(listing: Listing, most_tries: int) -> int:
+    """Go on, breadth first, until so many branches in all have been followed.
+
+    It gives the reason for stopping or, if that is a question, minus the offset of its record.
+    """
+    counters, status = listing.counters, DONE
+    counters[arrays.QUESTION] = 0
+    while status == DONE and counters[arrays.TRIES] < most_tries:
+        if counters[FOLLOWED] < counters[PENDING]:
+            status = _follow(listing, counters[EXPANDED] - 1, listing.pending[counters[FOLLOWED]])
+            counters[FOLLOWED] += status == DONE
+        elif counters[PENDING]:
+            _record(listing, counters[EXPANDED] - 1)
+        elif counters[EXPANDED] < counters[POSITIONS]:
+            status = expand(listing, counters[EXPANDED])
+            counters[EXPANDED] += status == DONE
+        else:
+            return DONE
+    return PAUSED if status == DONE else -counters[arrays.QUESTION] or status

@@ -2,7 +2,8 @@
 
 A state is stored as a record of the table of decks:
 
-    plain   cells, columns, marks, whether it is aligned, the counts, each column, the place of each mark
+    plain   cells, columns, marks, whether it is aligned, the number of a record that has all the columns,
+            the counts, and the place of each mark
     belief  BELIEF, then for each world, in the order of their numbers: that number, and its weight in halves
 
 To be changed, a plain one is opened into a `State`.
@@ -10,10 +11,10 @@ To be changed, a plain one is opened into a `State`.
 
 from typing import NamedTuple
 
-from deckodds.solvers.jit import inner
-from deckodds.solvers.sparse.hashing import Ints, Longs, Table, long, number_in, unsigned
+from deckodds.solvers.jit import Ints, Longs, inner, long
+from deckodds.solvers.sparse.hashing import Table, number_in
 
-CELLS, COLUMNS, MARKS, ALIGNED, COUNTS = range(5)
+CELLS, COLUMNS, MARKS, ALIGNED, ALL_COLUMNS, COUNTS = range(6)
 BELIEF = -1
 WORLD = 3
 """How many integers a world takes."""
@@ -23,7 +24,7 @@ NO_KEY = -1
 
 class State(NamedTuple):
     sizes: Longs
-    """The first four integers of the record."""
+    """The integers of the record that come before the counts."""
     rows: Ints
     """The counts, and then each column."""
     places: Ints
@@ -43,10 +44,9 @@ def is_belief(decks: Table, deck: int) -> bool:
 
 
 @inner
-def _copy(source: Ints, start: int, target: Ints, to: int, count: int) -> None:
-    # Numba checks each index for a sign, unless it has none.
-    for at in range(unsigned(count)):
-        target[unsigned(to) + at] = source[unsigned(start) + at]
+def copy(source: Ints, start: int, target: Ints, to: int, count: int) -> None:
+    for at in range(count):
+        target[to + at] = source[start + at]
 
 
 @inner
@@ -54,24 +54,27 @@ def open_state(state: State, decks: Table, deck: int) -> None:
     records, at = decks.records, start_of(decks, deck)
     for size in range(COUNTS):
         state.sizes[size] = records[at + size]
-    at, cells = at + COUNTS, state.sizes[CELLS]
-    for row in range(state.sizes[COLUMNS] + 1):
-        _copy(records, at, state.rows[row], long(0), cells)
-        at += cells
-    _copy(records, at, state.places, long(0), state.sizes[MARKS])
+    cells, columns = state.sizes[CELLS], start_of(decks, state.sizes[ALL_COLUMNS])
+    copy(records, at + COUNTS, state.rows[0], long(0), cells)
+    copy(records, at + COUNTS + cells, state.places, long(0), state.sizes[MARKS])
+    for column in range(state.sizes[COLUMNS]):
+        copy(records, columns + column * cells, state.rows[column + 1], long(0), cells)
 
 
 @inner
 def close_state(state: State, decks: Table) -> int:
     """The state's number, or -1 if there is no room for it."""
-    key, at, cells = state.key, long(COUNTS), state.sizes[CELLS]
+    key, cells, columns = state.key, state.sizes[CELLS], state.sizes[COLUMNS]
+    for column in range(columns):
+        copy(state.rows[column + 1], long(0), key, column * cells, cells)
+    state.sizes[ALL_COLUMNS] = number_in(decks, key, columns * cells) if columns else 0
+    if state.sizes[ALL_COLUMNS] < 0:
+        return -1
     for size in range(COUNTS):
         key[size] = state.sizes[size]
-    for row in range(state.sizes[COLUMNS] + 1):
-        _copy(state.rows[row], long(0), key, at, cells)
-        at += cells
-    _copy(state.places, long(0), key, at, state.sizes[MARKS])
-    return number_in(decks, key, at + state.sizes[MARKS])
+    copy(state.rows[0], long(0), key, long(COUNTS), cells)
+    copy(state.places, long(0), key, COUNTS + cells, state.sizes[MARKS])
+    return number_in(decks, key, COUNTS + cells + state.sizes[MARKS])
 
 
 @inner
@@ -116,7 +119,7 @@ def make_canonical(state: State) -> None:
     cells, places, kept, size = state.sizes[CELLS], state.places, state.key, long(0)
     for column in range(state.sizes[COLUMNS]):
         if not _is_empty(state, column):
-            _copy(state.rows[column + 1], long(0), kept, size * cells, cells)
+            copy(state.rows[column + 1], long(0), kept, size * cells, cells)
             size += 1
     if not state.is_ordered:
         sort_rows(kept, long(0), size, cells)
@@ -134,7 +137,7 @@ def make_canonical(state: State) -> None:
                 moved += 2
         places[mark] = moved
     for column in range(size):
-        _copy(kept, column * cells, state.rows[column + 1], long(0), cells)
+        copy(kept, column * cells, state.rows[column + 1], long(0), cells)
     state.sizes[COLUMNS], state.sizes[ALIGNED] = size, 0
 
 
@@ -251,11 +254,16 @@ def column_of(state: State, mark: int) -> int:
 
 
 @inner
-def list_entries(state: State, cell: int) -> int:
+def list_entries(state: State, cell: int, each_once: bool) -> int:
     """Put the entries of a map in `key`, sorted, and say how many there are."""
     count = long(0)
     for row in range(1, state.sizes[COLUMNS] + 1):
         state.key[count] = state.rows[row, cell]
         count += state.rows[row, cell] != 0
     sort_rows(state.key, long(0), count, long(1))
-    return count
+    kept = long(0)
+    for at in range(count):
+        if not (each_once and kept and state.key[kept - 1] == state.key[at]):
+            state.key[kept] = state.key[at]
+            kept += 1
+    return kept

@@ -7,66 +7,78 @@ the least first; the last is signed.
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from deckodds.solvers.jit import Ints, Longs, inner, long, outer, unsigned
+from deckodds.solvers.sparse.arrays import LEAST, MOST
+from deckodds.solvers.sparse.hashing import Table, number_in
 
-from deckodds.solvers.jit import inner, outer
-from deckodds.solvers.sparse.hashing import Ints, Longs
+_DONE = -1
 
 
 class Arrays(NamedTuple):
     """The graph."""
 
+    forks: Ints
     first_branch: Longs
-    branch_counts: Ints
     children: Ints
     weights: Longs
     points: Ints
     """For each branch, a row of the table of points."""
-    movers: NDArray[np.int8]
-    """For each position: 1 if a side chooses the most, -1 if the least, and 0 for chance or an ending."""
     totals: Longs
+    """The total weight of each fork."""
     order: Ints
     """The positions, each after all that it leads to."""
 
 
 @outer
-def put_in_order(graph: Arrays, path: Ints, next_branch: Ints) -> bool:
-    """Fill `order` and `totals` by a search from position 0. False if it finds a loop."""
-    depth, done = 0, 0
-    path[0], next_branch[0] = 0, 0
+def put_in_order(graph: Arrays, path: Ints, visits: Ints) -> bool:
+    """Fill `order` by a search from position 0. False if it finds a loop.
+
+    `visits` has 0 for a position that was not met, and for one on the path, 1 + its branches so far.
+    """
+    depth, done, visits[0] = 0, 0, 1
     while depth >= 0:
         position = path[depth]
-        first, count = graph.first_branch[position], graph.branch_counts[position]
-        if next_branch[position] < count:
-            child = graph.children[first + next_branch[position]]
-            next_branch[position] += 1
-            if next_branch[child] < 0:
-                depth += 1
-                path[depth], next_branch[child] = child, 0
-            elif not graph.totals[child]:
-                return False
-            continue
-        total = 0
-        for branch in range(first, first + count):
-            total += graph.weights[branch]
-        graph.totals[position] = 1 if graph.movers[position] or not count else total
-        graph.order[done] = position
-        done, depth = done + 1, depth - 1
+        first, end = graph.first_branch[position], graph.first_branch[position + 1]
+        branch = first + visits[position] - 1
+        while branch < end and visits[graph.children[branch]] == _DONE:
+            branch += 1
+        if branch == end:
+            graph.order[done], visits[position] = position, _DONE
+            done, depth = done + 1, depth - 1
+        elif visits[graph.children[branch]]:
+            return False
+        else:
+            depth, visits[position] = depth + 1, branch - first + 2
+            path[depth], visits[graph.children[branch]] = graph.children[branch], 1
     return True
 
 
 @outer
-def bound_denominators(graph: Arrays, factors: Ints, total_numbers: Longs, exponents: Ints) -> None:
-    """For each position, the most that a path from it has of each prime. `factors` are those of totals."""
-    for position in graph.order:
-        own, first = exponents[position], graph.first_branch[position]
-        for branch in range(first, first + graph.branch_counts[position]):
-            below = exponents[graph.children[branch]]
-            for prime in range(len(own)):
-                own[prime] = max(own[prime], below[prime])
+def bound_denominators(
+    graph: Arrays, factors: Ints, bounds: Table, numbers: Ints, own: Ints, done: int
+) -> int:
+    """Find the most that a path from each position has of each prime, given the `factors` of each fork.
+
+    Few positions differ in that, so each gets the number of a record of `bounds`. It goes on from the first
+    `done` positions, and says how many are done when it has finished or has run out of room.
+    """
+    for position in graph.order[done:]:
         for prime in range(len(own)):
-            own[prime] += factors[total_numbers[position], prime]
+            own[prime] = 0
+        last = -1
+        for branch in range(graph.first_branch[position], graph.first_branch[position + 1]):
+            number = numbers[graph.children[branch]]
+            if number != last:
+                below, last = bounds.records[bounds.offsets[number] + 2 :], number
+                for prime in range(len(own)):
+                    own[prime] = max(own[prime], below[prime])
+        for prime in range(len(own)):
+            own[prime] += factors[graph.forks[position], prime]
+        numbers[position] = number_in(bounds, own, len(own))
+        if numbers[position] < 0:
+            break
+        done += 1
+    return done
 
 
 @inner
@@ -78,12 +90,24 @@ def _carry(number: Longs, bits: int) -> None:
 
 @inner
 def _divide(number: Longs, divisor: int, bits: int) -> None:
-    rest = 0
-    for limb in range(len(number) - 1, -1, -1):
-        part = number[limb] + (rest << bits)
-        number[limb] = part // divisor
-        rest = part - number[limb] * divisor
-    _carry(number, bits)
+    """Divide exactly, and carry. A division is slow, so it multiplies by an inverse, from the lowest limb."""
+    twos, mask, carried, top = 0, (1 << bits) - 1, 0, len(number) - 1
+    while not divisor >> twos & 1:
+        twos += 1
+    odd = inverse = divisor >> twos
+    for _ in range(5):
+        # Newton's method doubles the bits that are right.
+        inverse = long(unsigned(inverse) * (unsigned(2) - unsigned(odd) * unsigned(inverse)))
+    for limb in range(top + 1):
+        part = number[limb] + carried
+        number[limb] = long(unsigned(part) * unsigned(inverse)) & (mask if limb < top else -1)
+        carried = part - number[limb] * odd >> bits
+    while twos:
+        shift = min(twos, bits)
+        for limb in range(top):
+            number[limb] = number[limb] >> shift | number[limb + 1] << bits - shift & mask
+        number[top] >>= shift
+        twos -= shift
 
 
 @inner
@@ -95,26 +119,33 @@ def _difference(first: Longs, second: Longs) -> int:
     return 0
 
 
+@inner
+def _add(number: Longs, other: Longs, times: int) -> None:
+    for limb in range(len(number)):
+        number[limb] += times * other[limb]
+
+
 @outer
 def find_values(graph: Arrays, points: Longs, values: Longs, best: Ints, bits: int, spare: Longs) -> None:
     """Fill `values`, which has those of the endings already, and the `best` option of each choice."""
     for position in graph.order:
-        own, first, mover = values[position], graph.first_branch[position], graph.movers[position]
-        for option in range(graph.branch_counts[position]):
-            below, scored = values[graph.children[first + option]], points[graph.points[first + option]]
-            if not mover:
-                for limb in range(len(own)):
-                    own[limb] += graph.weights[first + option] * (below[limb] + scored[limb])
+        own, first, fork = values[position], graph.first_branch[position], graph.forks[position]
+        for branch in range(first, graph.first_branch[position + 1]):
+            below, scored = values[graph.children[branch]], graph.points[branch]
+            if fork > LEAST:
+                _add(own, below, graph.weights[branch])
+                if scored:
+                    _add(own, points[scored], graph.weights[branch])
                 continue
             for limb in range(len(own)):
-                spare[limb] = below[limb] + scored[limb]
+                spare[limb] = below[limb] + points[scored, limb]
             _carry(spare, bits)
-            if not option or _difference(spare, own) * mover > 0:
-                best[position] = option
+            if branch == first or _difference(spare, own) * (1 if fork == MOST else -1) > 0:
+                best[position] = branch - first
                 for limb in range(len(own)):
                     own[limb] = spare[limb]
-        if not mover:
-            _divide(own, graph.totals[position], bits)
+        if fork > LEAST:
+            _divide(own, graph.totals[fork], bits)
 
 
 @outer
@@ -122,11 +153,10 @@ def find_chances(graph: Arrays, chances: Longs, best: Ints, bits: int) -> None:
     """Push the chance of each position forward along best play. Only those of endings are left whole."""
     for done in range(len(graph.order) - 1, -1, -1):
         position = graph.order[done]
-        own, first = chances[position], graph.first_branch[position]
-        _divide(own, graph.totals[position], bits)
-        for option in range(graph.branch_counts[position]):
-            if not graph.movers[position] or option == best[position]:
-                below = chances[graph.children[first + option]]
-                for limb in range(len(own)):
-                    below[limb] += graph.weights[first + option] * own[limb]
+        own, first, fork = chances[position], graph.first_branch[position], graph.forks[position]
+        _divide(own, graph.totals[fork], bits)
+        for branch in range(first, graph.first_branch[position + 1]):
+            if fork > LEAST or branch - first == best[position]:
+                below = chances[graph.children[branch]]
+                _add(below, own, graph.weights[branch])
                 _carry(below, bits)

@@ -5,8 +5,10 @@ play         the effects along one way
 statements   the rules' statements, traced to terms
 expressions  the same for their expressions
 syntax       reading and rewording pieces of those
+lowering     `match` and `:=` as `if` and `=`
 loops        loops over a hand whose order means nothing
 dealing      loops that deal a hand card by card
+counters     a Counter of which only the counts or the keys are read
 groups       a dict of lists that a loop over a hand has filled
 cases        code that reads a hand under a suit or a rank that depends on the deal
 library      `len`, `max`, `subsets` and the like, on cards that are held

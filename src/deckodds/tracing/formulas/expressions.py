@@ -16,6 +16,7 @@ from deckodds.cards.deck import Deck
 from deckodds.cards.hand import Hand
 from deckodds.compiler.source import Definition
 from deckodds.model.formulas import Term, Unsuited
+from deckodds.tracing.formulas.counters import reduced, what_is_read
 from deckodds.tracing.formulas.dealing import at_once
 from deckodds.tracing.formulas.groups import READERS, Groups
 from deckodds.tracing.formulas.library import Library, OneOf, converted
@@ -135,7 +136,13 @@ class Expressions(ABC):
         if isinstance(node, ast.FunctionDef):
             reads.pop(node.name, None)
         piece = self.builder.compiler.piece(self.source, node, list(reads), owned, unset)
-        return self.builder.apply(piece, *reads.values())
+        narrowed = [
+            reduced(self.play, value, what_is_read(node, name, self._global)) for name, value in reads.items()
+        ]
+        return self.builder.apply(piece, *narrowed)
+
+    def _global(self, name: str) -> Any:
+        return None if name in self.local else self.source.outside.get(name)
 
     def really(self, node: ast.expr | ast.stmt) -> Any:
         """Run code as it stands, with all that it may do."""
@@ -207,13 +214,17 @@ class Expressions(ABC):
         return self.test(node.test, partial(self.value, node.body), partial(self.value, node.orelse))
 
     def _List(self, node: ast.List | ast.Tuple) -> Any:
+        kind = list if isinstance(node, ast.List) else tuple
         parts = [
-            self._starred(part) if isinstance(part, ast.Starred) else self._one(part) for part in node.elts
+            self.iterable(part.value) if isinstance(part, ast.Starred) else self._one(part)
+            for part in node.elts
         ]
-        items = [item for part in parts for item in part.items]
-        return container(
-            list if isinstance(node, ast.List) else tuple, items, all(part.ordered for part in parts)
-        )
+        helds = [held for held in map(as_held, parts) if held]
+        if len(helds) < len(parts):
+            spread = ", ".join(f"*_{place}" for place in range(len(parts)))
+            return self.run(f"{kind.__name__}([{spread}])", *parts)
+        items = [item for held in helds for item in held.items]
+        return container(kind, items, all(held.ordered for held in helds))
 
     _Tuple = _List
 
@@ -225,12 +236,6 @@ class Expressions(ABC):
         if (type(value) is Held and value.kind is Iterator) or (in_container and type(value) is Closure):
             raise Unsuited("an iterator or a nested function is kept for later")
         return value
-
-    def _starred(self, node: ast.Starred) -> Held:
-        held = as_held(self.iterable(node.value))
-        if held is None:
-            raise Unsuited("`*` spreads what depends on the deal")
-        return held
 
     def _ListComp(self, node: Any) -> Any:
         if hand := self.play.deals_at_once and at_once(node):
@@ -358,6 +363,8 @@ class Expressions(ABC):
     def _method(self, name: str, named: dict[str, Any], owner: Any, *arguments: Any) -> Any:
         if type(owner) is OneOf:
             return self.library.for_each_case(partial(self._method, name, named), [owner, *arguments])
+        if name == "values":
+            owner = reduced(self.play, owner, "shape")
         if name == "join":
             arguments = tuple(replace(one, kind=list) if type(one) is Held else one for one in arguments)
         result: Any = NotImplemented

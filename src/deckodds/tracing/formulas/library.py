@@ -14,6 +14,7 @@ from typing import Any
 from deckodds.cards.hand import Hand
 from deckodds.cards.matching import ANY_CARD, matches
 from deckodds.model.formulas import Unsuited
+from deckodds.tracing.formulas.counters import counted
 from deckodds.tracing.formulas.play import Play
 from deckodds.tracing.formulas.symbols import Held, Item, Symbol, as_held, container, is_card, is_real
 from deckodds.tracing.formulas.unordered import LIBRARY, sort_key
@@ -91,7 +92,11 @@ class Library:
         items = self._builder.gathered(Held(list, held.items, held.ordered))
         if others or named:
             return self._call(read, items, *others, **named)
-        return self._builder.apply(self._builder.code(LIBRARY[read]), items)
+        result = self._builder.apply(self._builder.code(LIBRARY[read]), items)
+        if counted(self._play, result):
+            # It cannot fail, so it need not be worked out just to check that.
+            self._builder.pending[-1][result] = False
+        return result
 
     def _next(self, held: Any, *default: Any) -> Any:
         if type(held) is not Held or held.kind is not Iterator:

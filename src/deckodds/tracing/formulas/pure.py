@@ -11,7 +11,7 @@ import math
 import operator
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from copy import copy, deepcopy
+from copy import copy
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
@@ -22,8 +22,9 @@ from deckodds.cards.card import Card
 from deckodds.cards.hand import Hand
 from deckodds.compiler import scopes
 from deckodds.compiler.game import Rules
-from deckodds.compiler.source import Definition, compiled, definition
+from deckodds.compiler.source import Definition, clone, compiled, definition
 from deckodds.model.formulas import Unsuited
+from deckodds.tracing.formulas.lowering import FITS, fits, lowered
 from deckodds.tracing.formulas.ownership import changed_by, free_names, owned_by
 from deckodds.tracing.formulas.unordered import LIBRARY, Unordered, comprehension
 from deckodds.tracing.formulas.values import PURE_FILE, Code, Values
@@ -31,7 +32,7 @@ from deckodds.tracing.formulas.values import PURE_FILE, Code, Values
 _HARMLESS = [
     abs, bool, divmod, enumerate, float, int, len, next, pow, range, reversed, round, str, zip, Card,
     Fraction, Hand, itertools.chain, itertools.groupby, itertools.pairwise, itertools.product,
-    operator.attrgetter, operator.itemgetter, *filter(callable, vars(math).values()),
+    operator.attrgetter, operator.itemgetter, fits, *filter(callable, vars(math).values()),
 ]  # fmt: skip
 _STAND_INS = {id(function): function for function in _HARMLESS} | {
     id(old): new for old, new in LIBRARY.items()
@@ -68,7 +69,7 @@ class Source:
         tree = definition(function)
         if tree is None:
             raise Unsuited(f"the source of {function.__name__} is missing")
-        self.tree, self.function = tree, function
+        self.tree, self.function = lowered(tree), function
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         try:
             around = {name: cell.cell_contents for name, cell in cells}
@@ -76,7 +77,7 @@ class Source:
             raise Unsuited("a variable has no value yet") from None
         self.acting: dict[ast.AST, bool] = {}
         """Whether each part seems to have effects."""
-        self.outside = vars(builtins) | function.__globals__ | around
+        self.outside = vars(builtins) | function.__globals__ | around | {FITS: fits}
 
 
 class Compiler:
@@ -154,7 +155,7 @@ class Compiler:
         namespace = {"__builtins__": {}, **_HELPERS}
         for name in free_names(made) & outside.keys() - _HELPERS.keys():
             namespace[name] = self.safe(outside[name])
-        made = scopes.function("_piece", names, [_Rewriter(owned).visit(deepcopy(part)) for part in body])
+        made = scopes.function("_piece", names, [_Rewriter(owned).visit(clone(part)) for part in body])
         exec(compiled([made], PURE_FILE), namespace)
         return namespace["_piece"]
 
@@ -188,7 +189,7 @@ def _without_defaults(tree: Definition) -> Definition:
 
 
 def _with_results(statement: Any, owned: Sequence[str]) -> list[ast.stmt]:
-    statement = deepcopy(statement)
+    statement = clone(statement)
     for node in [statement, *scopes.own_nodes(statement)]:
         if isinstance(node, ast.Return):
             node.value = ast.Tuple([ast.Constant(True), node.value or ast.Constant(None)], ast.Load())
@@ -277,7 +278,7 @@ class _Rewriter(ast.NodeTransformer):
         return ast.Compare(_call("is", node.left, *node.comparators), node.ops, [ast.Constant(True)])
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
-        old = deepcopy(node.target)
+        old = clone(node.target)
         old.ctx = ast.Load()
         is_owned = ast.Constant(getattr(old, "id", None) in self.owned)
         new = _call("in_place", ast.Constant(_IN_PLACE[type(node.op)]), is_owned, old, node.value)

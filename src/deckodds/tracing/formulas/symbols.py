@@ -23,6 +23,7 @@ from deckodds.tracing.formulas.values import (
     Extreme,
     Gather,
     Select,
+    Sketch,
     Values,
 )
 
@@ -119,10 +120,13 @@ class Builder:
         self._select, self._any_of, self._checked = Select(self.values), AnyOf(self.values), Checked()
         self._check, self._check_all = Check(symmetric=False), Check(symmetric=True)
         self._gather = cache(lambda kind: Gather(self.values, kind))
+        self.sketch = cache(lambda reads: Sketch(self.values, reads))
         self._pack = cache(lambda kind: Code(self.values, lambda *items: kind(items)))
         self.code = cache(lambda function: Code(self.values, function))
         """A function of ours, as that of a term."""
         self._extremes = {best: Extreme(self.values, LIBRARY[best], best is max) for best in (max, min)}
+        self.plain_labels: set[Term] = set()
+        """Those that are known to give a whole number or a string for every card."""
         self.cases: Any = None
         """Made by the first play that needs it, since that knows the deck."""
         self.failure = self.terms.constant(FAILED)

@@ -2,13 +2,13 @@
 
 import ast
 import inspect
-from copy import copy, deepcopy
+from copy import copy
 from functools import cache
 from types import CodeType
 from typing import Any
 
 from deckodds.compiler.scopes import bound_names
-from deckodds.compiler.source import Definition, compiled
+from deckodds.compiler.source import Definition, clone, compiled
 from deckodds.tracing.formulas.ownership import free_names
 
 ITEMS = "$items"
@@ -97,7 +97,7 @@ def with_name_for(node: Any, pick: ast.expr, name: str) -> Any:
                 ast.Name(name, ast.Load()) if ast.dump(part) == ast.dump(pick) else self.generic_visit(part)
             )
 
-    return Replace().visit(deepcopy(node))
+    return Replace().visit(clone(node))
 
 
 @cache

@@ -14,7 +14,7 @@ from typing import Any
 from deckodds.cards.card import Card
 from deckodds.cards.hand import Hand, cards_in
 from deckodds.cards.likeness import strict
-from deckodds.model.formulas import Function, Unsuited, Value
+from deckodds.model.formulas import Function, Reads, Unsuited, Value
 from deckodds.tracing.formulas.unordered import (
     PLAIN,
     NeedsOrder,
@@ -185,6 +185,22 @@ class Gather(Function):
         if NOTHING in items:
             items = [item for item in items if item != NOTHING]
         return values.gathered(self._kind, items)
+
+
+class Sketch(Function):
+    """A list with the same set of items as the arguments, or else with the same counts."""
+
+    symmetric = True
+
+    def __init__(self, values: Values, reads: Reads) -> None:
+        super().__init__()
+        self._values, self.reads = values, reads
+
+    def work_out(self, *arguments: Value) -> Value:
+        if self.reads == "set":
+            return self._values.gathered(list, sorted(set(arguments)))
+        counts = enumerate(sorted(Counter(arguments).values()))
+        return self._values.gathered(list, [self._values.number(at) for at, n in counts for _ in range(n)])
 
 
 class Extreme(Function):
