@@ -264,6 +264,78 @@ KEYED = Theme(
     ["n", "len(seen) + n", "len(counts) - len(tally)", "counts[KEY(a)]", "max(slots) + sum(last.values())"],
 )
 
+# Sets that are combined, and collections whose keys can change places.
+SETS = Theme(
+    "b = deck.draw()\nmine, yours, counts, held = OPENED, set(), Counter(), [KEY(a), KEY(b)]",
+    [
+        "KEY(a) in mine",
+        "KEY(a) in held",
+        "KEY(b) in yours",
+        "mine == yours",
+        "mine != {KEY(KNOWN), KEY(a)}",
+        "mine < {KEY(a), KEY(b)}",
+        "mine >= yours",
+        "{KEY(KNOWN)} <= mine",
+        "mine > {KEY(KNOWN)}",
+        "mine & yours",
+        "len(mine ^ yours) == 1",
+        "len(mine - {KEY(KNOWN)}) > 1",
+        "len({KEY(KNOWN)} | mine) > 2",
+        "mine.isdisjoint(held)",
+        "yours.issubset(mine)",
+        "mine.issuperset(k for k in held)",
+        "len(mine.union(held, yours)) > 2",
+        "type(frozenset(mine) | yours) is set",
+        "True in [k is True for k in mine & {True, 2}]",
+        "list(mine)[:1] == [KEY(KNOWN)]",
+        "held[0] == KEY(a)",
+        "held.count(KEY(a)) == 1",
+        "counts[KEY(a)] > 1",
+        "list(counts)[:1] == [KEY(a)]",
+        "deck.count(lambda c: KEY(c) in held) > 1",
+        "choose([True, False])",
+    ],
+    [
+        *["mine |= {KEY(a)}", "held.append(KEY(a))", "yours.add(KEY(a))"] * 2,
+        "if deck:\n    mine = mine | {KEY(deck.draw())}",
+        "if deck:\n    yours ^= {KEY(deck.draw())}",
+        "if deck:\n    n += held.count(KEY(deck.draw()))",
+        "if mine and deck:\n    n += choose(sorted(mine, key=repr)) == KEY(deck.draw())",
+        "if deck:\n    n += choose(held, rival=n > 0) == KEY(deck.draw())",
+        "if deck:\n    n += roll(held) == KEY(deck.draw())",
+        "if len(deck) > 1:\n    n += (KEY(deck.draw()) in held) + 2 * (KEY(deck.draw()) in mine)",
+        "if len(deck) > 1:\n    mine.update(KEY(c) for c in deck.draw(2))",
+        "if len(deck) > 1:\n    counts.update(KEY(c) for c in deck.draw(2))",
+        "if len(deck) > 1:\n    yours = {KEY(deck.draw()) for _ in range(2)}",
+        "if len(deck) > 1:\n    counts = Counter(KEY(deck.draw()) for _ in range(2))",
+        "try:\n    mine.update(KEY(deck.draw()) for _ in range(2))\nexcept Exception:\n    n += 1",
+        "mine.update(k for k in held if len(mine) < 2)",
+        "if deck:\n    n += sum(KEY(c) in held for c in deck.draw(1))",
+        "mine -= {KEY(b)}",
+        "mine -= yours",
+        "mine &= {KEY(a), KEY(KNOWN)}",
+        "mine ^= mine",
+        "yours |= mine",
+        "yours = mine",
+        "yours = mine.copy()",
+        "yours = mine.intersection(held)",
+        "yours = set(mine.symmetric_difference([KEY(b)]))",
+        "yours.update(held, [KEY(KNOWN)])",
+        "mine.difference_update(held)",
+        "mine.clear()",
+        "mine, yours = yours, mine",
+        "held = [(k, n) for k in held]",
+        "counts.update(held)",
+        "counts.update({KEY(a): 2})",
+        "counts += Counter(held)",
+        "counts[KEY(b)] -= 1",
+        "counts.clear()",
+        "deck.add(b)",
+        "score(len(mine))",
+    ],
+    ["n + len(mine)", "n + len(mine & yours)", "len(mine | yours) - n", "n + len(counts) + counts.total()"],
+)
+
 PILES = Theme(
     "piles = PILES",
     ["piles[RANK(a)]", "len(piles[RANK(b)]) > 1", "RANK(a) == RANK(b)", "choose([True, False])"],
@@ -424,8 +496,16 @@ MEASURED = Theme(
         "ranks = [True] + ranks",
         "ranks.append(RANK(b) / 2)",
         "ranks.extend(row)",
+        "try:\n    ranks.extend(6 // (r - 2) for r in (1, RANK(a)))\nexcept ZeroDivisionError:\n    n += 1",
+        "n += sum(SUIT(c) == SUIT(a) for c in held)",
         "ranks += seen",
         "ranks += ranks",
+        "n += len(seen | seen) + (type(hand + hand) is Hand) + sum(row + row)",
+        "seen |= seen",
+        "seen.update(seen)",
+        "hand = hand + hand - hand",
+        "ranks = ranks + ranks",
+        "word += word",
         "ranks.extend(len(ranks) for _ in range(2))",
         "ranks = [RANK(c) for c in held if RANK(c) > 1]",
         "ranks = list(seen)",
@@ -536,6 +616,8 @@ THEMES = [
     NESTED,
     FILLED,
     LISTS,
+    SETS,
+    SETS,
 ]
 _BOTH = re.compile(r"\bBOTH\((\w+)\)")
 _READING = re.compile(r"\b(RANK|SUIT)\(((?:[^()]|\([^()]*\))*)\)")
@@ -585,7 +667,8 @@ class Author:
         filled = self.pick(["defaultdict(list)", "{r: [] for r in range(6)}", "[[] for _ in range(6)]"])
         values = "piles" if filled[0] == "[" else "piles.values()"
         key = self.pick(["RANK", "RANK", "SUIT", "BOTH", ""])
-        words = {"PILES": piles, "FILLED": filled, "VALUES": values, "KEY": key}
+        opened = self.pick(["set()", "{KEY(a), KEY(b)}"])
+        words = {"OPENED": opened, "PILES": piles, "FILLED": filled, "VALUES": values, "KEY": key}
         pack = self.pick(theme.packs)
         return [
             _spelt(f"{marker}\ndef rules():\n{indent(each, '    ')}\n", words, *pack) for each in (body, twin)

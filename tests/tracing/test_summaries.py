@@ -167,3 +167,49 @@ def test_a_list_that_is_searched_for_one_of_a_few_keys():
     solution = solve(harbour)
     assert solution.value == worth(12, 8, 0)
     assert solution.engine.tracer.runs < 2000
+
+
+@game
+def suits_must_differ(ranks):
+    deck, row = Deck.standard(ranks=ranks), []
+    while len(row) < 4:
+        card = deck.draw()
+        if any(other.suit == card.suit for other in row):
+            return 0
+        row.append(card)
+    return sum(card.rank for card in row)
+
+
+def test_a_list_that_is_searched_by_suit_and_summed_by_rank():
+    solution = solve(suits_must_differ(13))
+    assert solution.value == 4 * 7 * Fraction(13**4, comb(52, 4))
+    assert solution.engine.tracer.runs < 2000
+
+
+@game
+def united_with_itself():
+    deck, seen = Deck([1, 1, 2, 3]), set()
+    for _ in range(3):
+        seen.add(deck.draw())
+    twin = seen
+    roll(2)
+    return len(seen | twin)
+
+
+@game
+def extended_until_an_error():
+    deck, held = Deck([1, 2, 3]), []
+    for _ in range(2):
+        held.append(deck.draw())
+    try:
+        held.extend(6 // part for part in (3, 0))
+    except ZeroDivisionError:
+        return sum(held)
+
+
+@pytest.mark.parametrize(
+    ("rules", "value"), [(united_with_itself, Fraction(5, 2)), (extended_until_an_error, 6)]
+)
+def test_a_summary_grows_just_as_its_collection_would(rules, value):
+    with unaided("plain", "summaries", lambda engine, policy: summarise(engine.tracer)):
+        assert solve_with(rules, solver="plain", reductions="kinds").value == value

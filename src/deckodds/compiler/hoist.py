@@ -10,7 +10,7 @@ from collections.abc import Collection
 from itertools import count
 from typing import Any
 
-from deckodds.compiler.hooking import HOOKS
+from deckodds.compiler.hooking import HOOKS, hook
 from deckodds.compiler.names import Names
 from deckodds.compiler.scopes import COMPREHENSIONS, function
 from deckodds.compiler.steps import Label, Steps
@@ -22,7 +22,7 @@ _LOOPS = {
     "any": ("pass", "if item: return True", "return False"),
     "all": ("pass", "if not item: return False", "return True"),
 }
-_READ_TO_THE_END = {"list", "tuple", "sorted", "min", "max"}
+_READ_TO_THE_END = {"list", "tuple", "sorted", "min", "max", "set", "frozenset", "Counter"}
 _serial_numbers = count()
 
 
@@ -65,6 +65,9 @@ class Hoister:
                 return self._conditional(node)
             case ast.ListComp() if self._is_loop(node):
                 return self._loop("list", node)
+            case ast.SetComp() if self._is_loop(node):
+                made = self.expression(ast.copy_location(ast.ListComp(node.elt, node.generators), node))
+                return ast.copy_location(hook("make_set", made), node)
             case ast.Call(callee, [ast.GeneratorExp() as items]) if self._is_loop(items):
                 if (name := self._names.builtin(callee)) in _LOOPS and not node.keywords:
                     return self._loop(name, items)
@@ -90,7 +93,7 @@ class Hoister:
 
     def needed(self, node: ast.expr) -> bool:
         match node:
-            case ast.ListComp():
+            case ast.ListComp() | ast.SetComp():
                 return self._is_loop(node)
             case ast.Call(callee, [ast.GeneratorExp() as items]) if self._is_loop(items):
                 is_read = self._names.builtin(callee) in {*_LOOPS, *_READ_TO_THE_END}
@@ -173,6 +176,8 @@ def _operands(node: ast.expr) -> list[ast.expr]:
     """The parts of `node` that are always evaluated, in order; none where that is not simple."""
     parts: list[ast.expr]
     match node:
+        case ast.Subscript(value, ast.Slice()):
+            parts = [value]
         case ast.BinOp(left, _, right) | ast.Compare(left, [_], [right]) | ast.Subscript(left, right):
             parts = [left, right]
         case ast.UnaryOp(_, value) | ast.Attribute(value) | ast.NamedExpr(_, value):

@@ -31,6 +31,8 @@ class Names(NamedTuple):
     """The globals that are `choose`, `roll` or `reveal`."""
     waiting: frozenset[str]
     """The functions and methods that may draw, roll or choose."""
+    has_counter: bool = False
+    """Whether `Counter` is the standard library's. It then counts as a builtin."""
     own: frozenset[str] = frozenset()
     """The function's variables. One that is called may be any function."""
     laps: bool = False
@@ -42,14 +44,18 @@ class Names(NamedTuple):
         used = names_in(function) & namespace.keys()
         effects = [name for name in used if any(namespace[name] is effect for effect in _EFFECTS)]
         aliases = [name for name in used if _name_of(namespace[name]) in waiting]
-        return cls(frozenset(used), frozenset(effects), frozenset([*waiting, *aliases]))
+        has_counter = namespace.get("Counter") is Counter
+        return cls(frozenset(used), frozenset(effects), frozenset([*waiting, *aliases]), has_counter)
 
     def within(self, variables: Iterable[str]) -> "Names":
         return self._replace(own=frozenset(variables))
 
     def builtin(self, node: ast.AST) -> str | None:
         name = node.id if isinstance(node, ast.Name) else ""
-        return name if hasattr(builtins, name) and name not in self.globals | self.own else None
+        is_standard = (
+            self.has_counter if name == "Counter" else hasattr(builtins, name) and name not in self.globals
+        )
+        return name if is_standard and name not in self.own else None
 
     def is_outside(self, node: ast.AST) -> bool:
         """Whether this names a global or a builtin, which rules may not change."""

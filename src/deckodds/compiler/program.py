@@ -14,7 +14,8 @@ from deckodds.compiler.survey import Survey
 _PRIVATE_NAME = re.compile(r"_[A-Za-z]\w*__\w*[^_]")
 # Cutting keeps variables in cells, which raise another error when they are unbound.
 _SEES_FRAMES = {"UnboundLocalError", "locals", "vars", "eval", "exec", "globals", "_getframe", "currentframe"}
-_SHRINKING = {"pop", "remove", "discard", "clear", "difference_update", "intersection_update"}
+_SHRINKING = {"pop", "remove", "discard", "clear"}
+_SHRINKING |= {"difference_update", "intersection_update", "symmetric_difference_update"}
 
 
 class Program:

@@ -130,13 +130,19 @@ class Model:
         return (node, decks, places), points
 
     def cross(self, edge: Edge, decks: Any, places: Places) -> tuple[Any, Places]:
-        """Forget the pools and marks that an edge drops."""
-        _, marks, pools, _ = edge
+        """Forget the pools and marks that an edge drops, and put marks that can change places in order."""
+        node, marks, pools, _ = edge
         if not pools and not (decks and getattr(decks, "aligned", False)):
             return self.forms.empty, (0,) * len(marks)
         if type(decks) is not DeckState or pools != self._all_pools(len(decks.counts)):
             decks = self.forms.keep(decks, pools)
-        return decks, tuple([places[mark] for mark in marks]) if marks else ()
+        places = tuple([places[mark] for mark in marks]) if marks else ()
+        if node.step.first_alike and decks.columns:
+            columns = [decks.columns[place // 2] if place % 2 else () for place in places]
+            places = tuple(
+                [each[2] for each in sorted(zip(node.step.first_alike, columns, places, strict=True))]
+            )
+        return decks, places
 
     def wants_more(self, choice: Choose) -> bool:
         """Whether the side that makes a choice wants the value to be high."""

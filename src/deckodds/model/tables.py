@@ -33,7 +33,18 @@ def picker(indexes: Sequence[int]) -> Callable[[Row], Row]:
 class Step:
     """A point in the rules, with one layout of registers."""
 
-    __slots__ = ("effect", "key", "marks", "nodes", "place", "pools", "reads", "source", "table")
+    __slots__ = (
+        "effect",
+        "first_alike",
+        "key",
+        "marks",
+        "nodes",
+        "place",
+        "pools",
+        "reads",
+        "source",
+        "table",
+    )
 
     def __init__(
         self,
@@ -48,6 +59,8 @@ class Step:
         self.effect = effect
         """What the step waits for. One that waits for nothing just computes."""
         self.marks, self.pools, self.place = marks, pools, place
+        self.first_alike: tuple[int, ...] = ()
+        """If some marks can change places, for each the first that it can do so with. They are neighbours."""
         self.source = source
         """Whatever it takes to run the step. Only the filler of the tables looks at this."""
         self.table: dict[Hashable, Entry] = {}

@@ -29,13 +29,16 @@ def summarise(tracer: Tracer) -> None:
     abstraction, items_by_holder = tracer.abstraction, {}
     for variable, values in _values_held(tracer).items() if abstraction.may_summarise else ():
         for holder, held in _sample(tracer, variable, values).items() if len(values) > MANY_VALUES else ():
-            if holder not in abstraction.schemes and holder not in abstraction.unsummarised and _varies(held):
+            is_tried = (
+                holder in abstraction.schemes or abstraction.unsummarised.get(holder) == abstraction.kinds
+            )
+            if not is_tried and _varies(held):
                 items_by_holder[holder] = [value for each in held for value in _real_items(each)]
     for holder, items in items_by_holder.items():
         if scheme := Scheme.of(abstraction, holder, items):
             abstraction.schemes[holder] = scheme
         else:
-            abstraction.unsummarised.add(holder)
+            abstraction.unsummarised[holder] = abstraction.kinds
     if not items_by_holder.keys().isdisjoint(abstraction.schemes):
         abstraction.changed()
 

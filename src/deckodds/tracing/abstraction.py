@@ -48,7 +48,8 @@ class Abstraction:
         """The sites that must not make maps. `None` stands for those made straight from stand-ins."""
         self.schemes: dict[Holder, Scheme] = {}
         """The variables whose collections are kept as summaries."""
-        self.unsummarised: set[Holder] = set()
+        self.unsummarised: dict[Holder, int] = {}
+        """Those that could not be, each with how many kinds there were. With more, it is tried again."""
         self.may_summarise = reductions != "none"
         self.keeps_order = reductions == "none"
         self.in_order = sys.maxsize if self.keeps_order else 1
@@ -230,7 +231,7 @@ class Abstraction:
                 self.maps.pop(site, None)
                 self.held_maps.discard(site)
             case "summary", holder:
-                self.unsummarised.add(holder)
+                self.unsummarised[holder] = self.kinds
                 self.schemes.pop(holder, None)
             case _:
                 self.ordered_sets = True

@@ -9,7 +9,7 @@ from typing import Any
 from deckodds.cards.hand import Hand
 from deckodds.compiler.game import Rules
 from deckodds.compiler.program import Program
-from deckodds.tracing import library
+from deckodds.tracing import algebra, library
 from deckodds.tracing.foreign import foreign, is_real
 from deckodds.tracing.order import Pending, Traversal
 from deckodds.tracing.run import Run, current
@@ -108,13 +108,16 @@ def consumer(function: Any) -> Function:
     """The callee of a call whose first argument is a comprehension that has not run."""
     run: Run = current()
     ours = run.tracer.callee(function)
-    target = function.__func__ if type(function) is MethodType else function
-    if id(target) in _READERS or (
-        type(function) is BuiltinFunctionType
-        and function.__name__ == "extend"
-        and type(function.__self__) is list
-    ):
+    if _takes_pending(function):
         return lambda first, /, *args, **kwargs: ours(over_summary(first), *args, **kwargs)
     return lambda first, /, *args, **kwargs: ours(
         first.generator() if type(first) is Pending else first, *args, **kwargs
     )
+
+
+def _takes_pending(function: Any) -> bool:
+    if type(function) is BuiltinFunctionType and type(function.__self__) in (list, set):
+        return function.__name__ in ("extend", *algebra.UPDATING)
+    if type(function) is partial:
+        return any(function.func is each for each in library.MAP_READERS)
+    return id(function.__func__ if type(function) is MethodType else function) in _READERS

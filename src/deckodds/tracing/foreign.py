@@ -27,6 +27,8 @@ def real(value: Any, only_equality: bool = False) -> Any:
     if type(value) in ATOMS:
         return value
     run: Run = current()
+    if type(value) is tuple and ATOMS.issuperset(map(type, value)) and not run.flag_of(value):
+        return value
     for part in _reachable(run, value):
         if type(part) is StandIn:
             part.view.tell_apart()
@@ -46,9 +48,17 @@ def is_real(values: tuple[Any, ...]) -> bool:
     )
 
 
+def unknown_parts(value: Any) -> Iterator[Any]:
+    """The stand-ins that a value leads to, and the engine's own collections."""
+    return (part for part in _reachable(current(), value) if isinstance(part, StandIn | Unlisted))
+
+
 def holds_nothing_unknown(value: Any) -> bool:
-    """Whether a value leads to no stand-in, and to none of the engine's own collections."""
-    return not any(isinstance(part, StandIn | Unlisted) for part in _reachable(current(), value))
+    return next(unknown_parts(value), None) is None
+
+
+def reaches(value: Any, target: Any) -> bool:
+    return any(part is target for part in _reachable(current(), value))
 
 
 def _origin(run: Run, value: Any) -> Any:

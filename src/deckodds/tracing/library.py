@@ -19,11 +19,21 @@ from deckodds.cards.effects import choose, reveal, roll, score
 from deckodds.cards.hand import Hand, cards_in, in_usual_order
 from deckodds.cards.matching import ANY_CARD, check_name
 from deckodds.cards.numbers import whole
-from deckodds.tracing import operators, ranking, summary
+from deckodds.tracing import algebra, operators, ranking, summary
 from deckodds.tracing.abstraction import Origin
+from deckodds.tracing.algebra import SETS
 from deckodds.tracing.foreign import are_transparent, foreign, real
-from deckodds.tracing.maps import MISSING, HeldMap, Map, MapItems, MapValues, make_map, without_repeats
-from deckodds.tracing.operators import DICTS, SETS, attribute, binary, callee, compare, is_card, tested
+from deckodds.tracing.maps import (
+    MISSING,
+    ColumnMap,
+    HeldMap,
+    Map,
+    MapItems,
+    MapValues,
+    make_map,
+    without_repeats,
+)
+from deckodds.tracing.operators import DICTS, attribute, binary, callee, compare, is_card, tested
 from deckodds.tracing.order import Pending, Tied, Traversal, adds_exactly, are_keys, in_order, listed, tied
 from deckodds.tracing.piles import TracedPile
 from deckodds.tracing.run import Run, Unlisted, current
@@ -33,6 +43,7 @@ from deckodds.tracing.summary import Summary, over_summary
 from deckodds.tracing.values import ATOMS, DICT_VIEWS, is_plain
 
 Function = Callable[..., Any]
+_INTS = frozenset([int, bool])
 _SIZED = DICTS | SETS | DICT_VIEWS | {list, tuple, str, range, deque, Hand, Deck}
 
 
@@ -113,10 +124,12 @@ def _copied(kind: type, items: Any) -> Any:
 
 def collected(kind: type, items: Any) -> Any:
     """A set or a `Counter`."""
-    if kind is Counter and (items is None or (isinstance(items, Mapping | Map) and _type(items) not in SETS)):
+    if kind is Counter and (items is None or _has_counts(items)):
         return foreign(kind, items)
     run: Run = current()
     found, origin = listed(items)
+    if origin and not algebra.are_of_one_type(found):
+        run.keep_order(origin)
     if StandIn in map(type, found) and None not in run.abstraction.real_maps and not run.foreign:
         return HeldMap.of(kind, found)
     real(found, only_equality=True)
@@ -144,6 +157,8 @@ def comprehend(kind: str, items: Any) -> Any:
 def _total(function: Function, name: str, start: Any, items: Any, /, *args: Any, **kwargs: Any) -> Any:
     if type(items) is range:
         return foreign(function, items, *args, **kwargs)
+    if type(items) in (tuple, list) and not (args or kwargs) and _INTS.issuperset(map(type, items)):
+        return function(items)
     if type(items) is Summary and function is sum and not (args or kwargs):
         return items.sum()
     found, origin = listed(items)
@@ -222,6 +237,8 @@ def mapped(maker: Any, function: Any, items: Any) -> Pending | Any:
 def _offered(effect: Function, options: Any, /, *args: Any, **kwargs: Any) -> Any:
     """`choose` and `roll`. The order of the options decides only among equally good ones."""
     run: Run = current()
+    if effect is roll and type(options) is int and not (args or kwargs):
+        return roll(options)
     if run.foreign or (isinstance(options, Mapping | Map | StandIn | int) and effect is roll):
         return foreign(effect, options.generator() if type(options) is Pending else options, *args, **kwargs)
     if type(options) in ATOMS or type(options) is Summary:
@@ -340,7 +357,11 @@ def _extend(method: Any, more: Any) -> None:
 
 
 def _copy(method: Any) -> Any:
-    return current().unordered(method(), current().flag_of(method.__self__))
+    run, made = current(), method()
+    if type(made) is not list and (site := run.site_of(method.__self__)):
+        # If the copy comes to be keyed by stand-ins, the original must be a map.
+        run.sites[id(made)] = site, made
+    return run.unordered(made, run.flag_of(method.__self__))
 
 
 def _searched(method: Any, item: Any, /, *args: Any) -> Any:
@@ -371,20 +392,50 @@ def _keyed(method: Any, key: Any, /, *args: Any) -> Any:
 
 
 def _between_sets(method: Any, /, *others: Any) -> Any:
-    run: Run = current()
-    origin = run.flag_of(method.__self__) or next(filter(None, map(run.origin_of, others)), None)
-    result = method(*map(_members, others))
+    run, owner, name = current(), method.__self__, method.__name__
+    if name in algebra.READING and len(others) == 1:
+        has_stand_ins = type(others[0]) in (list, tuple, Hand) and StandIn in map(type, listed(others[0])[0])
+        if algebra.are_sets(owner, other := collected(set, others[0]) if has_stand_ins else others[0]):
+            return algebra.method(name, owner, other)
+    if others and type(others[0]) is Pending:
+        others = algebra.arriving(owner, others[0]), *others[1:]
+    origin = run.flag_of(owner) or next(filter(None, map(run.origin_of, others)), None)
+    result = method(*(_members(owner if name in algebra.UPDATING else None, items) for items in others))
     if type(result) is not bool and run.abstraction.ordered_sets:
-        run.unordered(method.__self__ if result is None else result, origin)
+        run.unordered(owner if result is None else result, origin)
     return result
 
 
-def _members(items: Any) -> Any:
+def _members(target: Any, items: Any) -> Any:
     """An argument of a set's method, which may stop early in an iterator, or change what it gives."""
+
+    def member(item: Any) -> Any:
+        return make_map(target, item) if type(item) is StandIn else real(item, only_equality=True)
+
     if isinstance(items, Iterator):
-        return (real(item, only_equality=True) for item in in_order(items))
-    found = real(listed(items)[0], only_equality=True)
-    return items if type(items) in SETS | DICTS else found
+        return map(member, in_order(items))
+    found, origin = listed(items)
+    found = list(map(member, found))
+    if type(items) in SETS | DICTS:
+        return items
+    return current().keep_order(origin) if origin and not are_keys(found) else found
+
+
+def _update_counter(counter: Any, items: Any = None, /, **counts: Any) -> None:
+    if counts or items is None or type(counter) not in (Counter, HeldMap, ColumnMap) or _has_counts(items):
+        foreign(Counter.update, counter, items.generator() if type(items) is Pending else items, **counts)
+        return
+    run: Run = current()
+    found = algebra.arriving(counter, items)
+    for key in found:
+        algebra.count_into(counter, key if type(key) is StandIn else real(key, only_equality=True))
+    if type(counter) is Counter:
+        run.unordered(counter, run.origin_of(found))
+
+
+def _has_counts(items: Any) -> bool:
+    """Whether a `Counter` takes this for keys with their counts, and not for items."""
+    return isinstance(items, Mapping | Map) and _type(items) not in SETS
 
 
 def _most_common(counter: Any, n: Any = None) -> list[tuple[Any, Any]]:
@@ -411,10 +462,15 @@ def _remove(map: Map, key: Any) -> None:
 
 def map_method(map: Map, name: str) -> Function:
     is_set, is_dict = map.kind is set, map.kind in DICTS
+    if (map.kind in SETS and name in algebra.READING) or (is_set and name in algebra.UPDATING):
+        return partial(algebra.method, name)
     known: dict[str, tuple[bool, Function]] = {
         "add": (is_set, _add),
         "discard": (is_set, _discard),
         "remove": (is_set, _remove),
+        "update": (map.kind is Counter, _update_counter),
+        "clear": (is_set or is_dict, _clear),
+        "copy": (is_set or is_dict, _copy_of_map),
         "get": (is_dict, _get),
         "pop": (is_dict, Map.pop),
         "setdefault": (is_dict, Map.setdefault),
@@ -433,6 +489,14 @@ def _add(map: Map, key: Any) -> None:
 
 def _discard(map: Map, key: Any) -> None:
     map.put(key, MISSING)
+
+
+def _clear(map: Map) -> None:
+    map.held().clear()
+
+
+def _copy_of_map(map: Map) -> Map:
+    return map.held().copy()
 
 
 _COMPUTING = (
@@ -456,11 +520,16 @@ _COMPUTING = (
     ),
     *(math.ceil, math.comb, math.factorial, math.floor, math.gcd, math.isqrt, math.sqrt),
 )
+MAP_READERS = algebra.method, _update_counter
+"""The methods of maps that may be given a comprehension that is `Pending`."""
 _OURS: tuple[Any, ...] = (
+    *MAP_READERS,
     operators.call_method,
     _add,
     _discard,
     _remove,
+    _clear,
+    _copy_of_map,
     _get,
     Map.pop,
     Map.setdefault,
@@ -513,21 +582,13 @@ READERS: dict[Any, Function] = {
     max: ranking.greatest,
     choose: FUNCTIONS[choose],
     Summary.extend: Summary.extend,
+    Counter.update: _update_counter,
     Deck: _only(1, lambda cards: Deck(_cards(cards)), Deck),
     Deck.extend: _traced(Deck.extend, lambda deck, cards: Deck.extend(deck, _cards(cards))),
 }
 """The functions whose first argument may also be a comprehension that is `Pending`."""
 FUNCTIONS |= READERS
 
-_BETWEEN_SETS = (
-    "union",
-    "intersection",
-    "difference",
-    "symmetric_difference",
-    "issubset",
-    "issuperset",
-    "isdisjoint",
-)
 METHODS: dict[tuple[type, str], Function] = {
     **{(list, name): _unseen for name in ("append", "clear")},
     **{(list, name): _by_place for name in ("pop", "insert", "reverse")},
@@ -537,11 +598,7 @@ METHODS: dict[tuple[type, str], Function] = {
     **{(kind, name): _unseen for kind in DICTS for name in ("keys", "values", "items", "clear")},
     **{(kind, name): _keyed for kind in DICTS for name in ("get", "pop", "setdefault")},
     **{(set, name): _keyed for name in ("add", "discard", "remove")},
-    **{
-        (kind, name): _between_sets
-        for kind in SETS
-        for name in (*_BETWEEN_SETS, "update", "difference_update")
-    },
+    **{(kind, name): _between_sets for kind in SETS for name in (*algebra.READING, *algebra.UPDATING)},
     (set, "clear"): _unseen,
     (list, "extend"): _extend,
     (deque, "extend"): lambda method, more: method(in_order(more)),

@@ -24,6 +24,10 @@ MAP_TYPES = (set, dict, Counter, defaultdict, list)
 _COLLECTIONS = (list, set, Hand)
 
 
+def is_fit_key(key: Any) -> bool:
+    return key.view.is_inert if type(key) is StandIn else is_plain(key) and has_usual_equality(key)
+
+
 class Map(Unlisted):
     """A set is a map whose values are all `True`."""
 
@@ -47,6 +51,11 @@ class Map(Unlisted):
 
     def values(self) -> list[Any]:
         raise NotImplementedError
+
+    def held(self) -> "HeldMap":
+        """The map, for something that needs to have its keys at hand."""
+        run: Run = current()
+        run.abstraction.hold_map(self.origin[1])
 
     def give_up(self, *_: Any) -> NoReturn:
         run: Run = current()
@@ -89,7 +98,7 @@ class Map(Unlisted):
         return error
 
     def _check(self, key: Any) -> None:
-        if not (key.view.is_inert if type(key) is StandIn else is_plain(key) and has_usual_equality(key)):
+        if not is_fit_key(key):
             self.give_up()
 
 
@@ -158,6 +167,18 @@ class HeldMap(Map):
     def parts(self) -> list[Any]:
         return [self.keys, self.contents]
 
+    def held(self) -> "HeldMap":
+        return self.give_up() if self.fixed_keys else self
+
+    def clear(self) -> None:
+        self.keys.clear()
+        self.contents.clear()
+
+    def copy(self) -> "HeldMap":
+        made = HeldMap(self.kind, self.origin[1], self.factory)
+        made.keys, made.contents = list(self.keys), list(self.contents)
+        return made
+
     def _find(self, key: Any) -> int | None:
         self._check(key)
         return next((place for place, held in enumerate(self.keys) if held == key), None)
@@ -193,9 +214,7 @@ class HeldMap(Map):
         return self.contents + [Unmade(self)] * (self.size() - len(self.keys))
 
     def items_in_any_order(self) -> list[Any]:
-        if self.kind is list:
-            return self.values()
-        return self.give_up() if self.fixed_keys else list(self.keys)
+        return self.values() if self.kind is list else list(self.held().keys)
 
 
 class Unmade(Map):
@@ -343,7 +362,7 @@ class ColumnMap(Map):
         return [*self.others.values(), *(self._value(entry, None) for entry in entries)]
 
     def items_in_any_order(self) -> list[Any]:
-        return self.values() if self.kind is list else current().abstraction.hold_map(self.origin[1])
+        return self.values() if self.kind is list else self.held().keys
 
 
 class _DistinctValues(MapValues):

@@ -23,8 +23,10 @@ from deckodds.cards.deck import Deck
 from deckodds.cards.hand import Hand, cards_in, cards_of
 from deckodds.cards.likeness import strict
 from deckodds.cards.matching import check_name, matches, one_card
+from deckodds.tracing import algebra
+from deckodds.tracing.algebra import SETS
 from deckodds.tracing.foreign import are_transparent, foreign, real
-from deckodds.tracing.maps import MISSING, HeldMap, Map, MapValues, Unmade, make_map, without_repeats
+from deckodds.tracing.maps import MISSING, Map, MapValues, Unmade, make_map, without_repeats
 from deckodds.tracing.order import Tied, Traversal, listed
 from deckodds.tracing.piles import TracedPile
 from deckodds.tracing.run import Run, Unlisted, current
@@ -54,7 +56,6 @@ _COMPARISONS: dict[str, Any] = {"Eq": operator.eq, "NotEq": operator.ne, "Lt": o
 _COMPARISONS |= {"LtE": operator.le, "Gt": operator.gt, "GtE": operator.ge}
 
 DICTS = frozenset([dict, Counter, defaultdict])
-SETS = frozenset([set, frozenset])
 _SEQUENCES = frozenset([list, tuple])
 _HASHED = DICTS | SETS | {range, str, type({}.keys())}
 _PLAIN_ATTRIBUTES = ATOMS | DICTS | SETS | _SEQUENCES | {deque, Deck, Hand, ModuleType, super}
@@ -94,24 +95,29 @@ def binary(name: str, left: Any, right: Any, table: dict[str, Any] = _BINARY) ->
     if (one in SETS and other in SETS) or (one is Counter and other is Counter):
         real((left, right), only_equality=True)
         return run.unordered(function(left, right), run.flag_of(left) or run.flag_of(right))
+    if name in algebra.OPERATORS and algebra.are_sets(left, right):
+        return algebra.combined(name, left, right, table is _IN_PLACE)
+    if function is operator.__iadd__ and _kind(left) is Counter is _kind(right):
+        return algebra.add_counts(left, right)
     return foreign(function, left, right)
 
 
 def _combined(name: str, left: Any, right: Any, in_place: bool) -> Any:
     """`+`, `-` or `|`, with a summary on one side at least."""
-    summary: Summary = left if type(left) is Summary else right
+    is_real = type(left) is not Summary
+    summary: Summary = right if is_real else left
     kind, other = _kind(left), right.view.type if type(right) is StandIn else _kind(right)
-    if kind is list and in_place and name == "Add" and summary is right:
+    if kind is list and in_place and name == "Add" and is_real:
         return extended(left, right)
     if kind in SETS:
-        is_allowed = name == "BitOr" and other in SETS and not (in_place and summary is right)
+        is_allowed = name == "BitOr" and other in SETS and not (in_place and is_real)
     elif kind is Hand:
-        is_allowed = name == "Add" or (name == "Sub" and summary is left)
+        is_allowed = name == "Add" or (name == "Sub" and not is_real)
     else:
         is_allowed = name == "Add" and kind in KINDS and (other is kind or (in_place and kind is list))
     if not is_allowed:
         summary.give_up()
-    if summary is right:
+    if is_real:
         made = Summary.of(summary.scheme, left)
     else:
         made = left if in_place and kind in (list, set) else left.copy()
@@ -232,13 +238,8 @@ def compare(name: str, left: Any, right: Any) -> Any:
         return _own_comparison(function, left, right)
     if one is StandIn or other is StandIn:
         return compared(function, left, right)
-    if (
-        HeldMap in (one, other)
-        and Summary not in (one, other)
-        and name in ("Eq", "NotEq", "LtE", "GtE")
-        and {_kind(left), _kind(right)} <= SETS
-    ):
-        return _set_comparison(name, left, right)
+    if algebra.are_sets(left, right):
+        return algebra.compared(function, left, right)
     if one is list and other is list and name in ("Eq", "NotEq") and len(left) != len(right):
         return name == "NotEq"
     return function(left, right) if are_transparent(left, right) else foreign(function, left, right)
@@ -255,12 +256,6 @@ def _own_comparison(function: Callable[[Any, Any], Any], left: StandIn, right: S
 
 def _kind(value: Any) -> type:
     return value.kind if isinstance(value, Map | Summary) else type(value)
-
-
-def _set_comparison(name: str, left: Any, right: Any) -> bool:
-    small, large = (listed(each)[0] for each in ((right, left) if name == "GtE" else (left, right)))
-    fits = len(small) == len(large) if name in ("Eq", "NotEq") else len(small) <= len(large)
-    return (fits and all(contains(large, item) for item in small)) != (name == "NotEq")
 
 
 def contains(container: Any, item: Any) -> bool:

@@ -8,7 +8,7 @@ import gc
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import permutations
+from itertools import combinations, permutations, product
 from operator import itemgetter
 from types import GeneratorType
 from typing import Any, NoReturn
@@ -25,6 +25,8 @@ from deckodds.tracing.values import ATOMS, DICT_VIEWS, has_usual_equality, is_pl
 
 _SAMPLES: tuple[Any, ...] = ([], (), "", "é", range(0), set(), deque(), {}, {}.values(), {}.items())
 _ITERATORS: set[Any] = {*(type(iter(sample)) for sample in _SAMPLES), type(reversed([])), reversed}
+# These copy their items when they are made.
+_ITERATORS |= {combinations, permutations, product}
 _CONTAINERS = {*map(type, _SAMPLES), *DICT_VIEWS, frozenset, Hand, Counter, defaultdict, OrderedDict}
 _MOST_PERMUTED = 4
 

@@ -16,6 +16,8 @@ from deckodds.compiler.survey import cell_contents
 from deckodds.tracing.frames import Frame, is_empty
 from deckodds.tracing.freeze import Constants
 from deckodds.tracing.holders import summarise_held
+from deckodds.tracing.maps import HeldMap
+from deckodds.tracing.marks import Numbered, numbered
 from deckodds.tracing.run import Run
 from deckodds.tracing.saving import CardFreezer, CardThawer
 from deckodds.tracing.standin import Mark
@@ -38,6 +40,8 @@ class Register(NamedTuple):
     """The number of each mark, in the order in which they are met."""
     is_always_loaded: bool = False
     """Whether it holds marks, which a draw renumbers, or cells, which code can reach unseen."""
+    first_alike: tuple[int, ...] = ()
+    """If some marks can change places, for each the first that it can do so with."""
 
 
 class Call(NamedTuple):
@@ -64,6 +68,8 @@ class Values:
 
     def __init__(self) -> None:
         self.frozen: list[Frozen] = []
+        self.numberings: dict[Frozen, Numbered] = {}
+        """By the form that variables with several marks were first frozen in, the one that is kept."""
         self._numbers: dict[Hashable, int] = {}
 
     def number(self, frozen: Frozen) -> int:
@@ -85,7 +91,7 @@ def load(
         if is_first:
             run.tracer.fix_parameters(frame)
     first_pool, forms = 0, run.tracer.values.frozen
-    for index, (variables, is_shared, pools, marks, _) in enumerate(registers):
+    for index, (variables, is_shared, pools, marks, _, _) in enumerate(registers):
         depth, slot = variables[0]
         if index not in values:
             for depth, slot in variables:
@@ -247,13 +253,22 @@ def _shared(
     def place(variable: Variable) -> tuple[int, Variable]:
         # Small hands go first, so that a card picked from a hand is numbered the same whichever it was.
         value = cell_contents(frames[variable[0]].cells[variable[1]])
-        return len(value) + 1 if type(value) in (Hand, list) else 0, variable
+        items = value.keys if type(value) is HeldMap else value
+        return len(items) + 1 if type(items) in (Hand, list) else 0, variable
 
-    variables, freezer = sorted(variables, key=place), CardFreezer(run)
-    frozen = freezer.each([frames[depth].cells[slot] for depth, slot in variables]), freezer.cell_contents()
-    met = [int(mark.index) for mark in freezer.marks]
+    variables, freezer = sorted(variables, key=place), CardFreezer(run, ())
+    cells = [frames[depth].cells[slot] for depth, slot in variables]
+    frozen = freezer.contents_of(cells)
+    met, first_alike = [int(mark.index) for mark in freezer.marks], tuple[int, ...]()
+    if len(freezer.roles) > 1:
+        known = run.tracer.values.numberings
+        frozen, order, first_alike = known.get(frozen) or known.setdefault(
+            frozen, numbered(run, cells, frozen, freezer)
+        )
+        met = [met[number] for number in order]
     kept = sorted(met) if run.abstraction.ordered else met
-    register = Register(tuple(variables), True, len(freezer.pools), tuple(map(kept.index, met)), holds_cells)
+    marks = tuple(map(kept.index, met))
+    register = Register(tuple(variables), True, len(freezer.pools), marks, holds_cells, first_alike)
     return (register, tuple(freezer.pools), tuple(kept)), frozen
 
 

@@ -2,7 +2,8 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from types import CellType
 from typing import Any, ClassVar
 
 from deckodds.cards.deck import Deck
@@ -23,44 +24,67 @@ _IMMUTABLE = (Hand, tuple, frozenset)
 
 
 class CardFreezer(Freezer):
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, order: Sequence[Mark] | None = None) -> None:
+        """Marks that nothing else tells apart are met in this `order`, or if it is empty by their numbers.
+
+        Without one, items with marks are left unsorted. That will do for finding what a value can reach.
+        """
         super().__init__(run.tracer.constants)
-        self._run = run
+        self._run, self._order = run, order
         self.marks: dict[Mark, int] = {}
         """The marks met, numbered in that order."""
         self.pools: list[int] = []
+        self.roles: dict[Mark, list[Any]] = defaultdict(list)
+        """For each mark, the collections in no order that have it, each with the items that it is in."""
+        self._collections = 0
 
     def fresh(self) -> Freezer:
-        return CardFreezer(self._run)
+        return CardFreezer(self._run, ())
+
+    def contents_of(self, cells: Sequence[CellType]) -> Frozen:
+        return self.each(cells), self.cell_contents()
 
     def _sorted(self, items: Sequence[Any]) -> tuple[Frozen, ...] | None:
         """The items frozen in a canonical order, if they are simple enough to have one."""
         if ATOMS.issuperset(map(type, items)):
             return tuple(sorted(self.each(items), key=self.constants.ranks.__getitem__))
-        if not all(type(item) is StandIn or self._is_constant(item) for item in items):
-            return None
-        return self.each(sorted(items, key=self._placing(items)))
+        if all(type(item) is StandIn for item in items):
+            parts = [(item,) for item in items]
+        else:
+            parts = [
+                item if type(item) is tuple and StandIn in map(type, item) else (item,) for item in items
+            ]
+            if not all(type(part) is StandIn or self._is_constant(part) for each in parts for part in each):
+                return None
+        return self.each([items[place] for place in self._placed(parts)])
 
-    def _placing(self, items: Sequence[Any]) -> Callable[[Any], tuple[float, ...]]:
-        """A key to sort by. It ends with what only breaks ties: a mark, a view and an object's number."""
-        views: dict[Mark | None, list[int]] = defaultdict(list)
-        for item in items:
-            if type(item) is StandIn:
-                views[item.mark].append(item.view.number)
-        ordered, last = self._run.abstraction.ordered, len(self.numbers) + len(self.marks)
-
-        def place(item: Any) -> tuple[float, ...]:
-            if type(item) is not StandIn:
-                return 0, self.constants.ranks[self.freeze(item)]
-            mark = item.mark
-            key: tuple[float, ...] = (-1,)
-            if mark is not None:
-                # Keys in no order go by the cards that they have here, whichever was drawn first.
-                known = mark.index if ordered else self.marks.get(mark, last)
-                key = known, -len(views[mark]), *sorted(views[mark]), mark.index
-            return 1, *key, item.view.number, self.numbers.get(id(item), last)
-
-        return place
+    def _placed(self, items: Sequence[tuple[Any, ...]]) -> Sequence[int]:
+        """The places of some items in a canonical order. Each is made of stand-ins and constants."""
+        ranks, last = self.constants.ranks, len(self.numbers) + len(self.marks)
+        by_mark: dict[Mark | None, list[tuple[list[int], int, int]]] = defaultdict(list)
+        for place, item in enumerate(items):
+            mark, shape = None, []
+            for part in item:
+                mark = mark or (part.mark if type(part) is StandIn else None)
+                shape.append(part.view.number if type(part) is StandIn else ~ranks[self.freeze(part)])
+            if mark and self._order is None:
+                return range(len(items))
+            by_mark[mark].append((shape, self.numbers.get(id(item[0]), last), place))
+        self._collections += 1
+        keys: dict[Mark | None, tuple[Any, ...]] = {None: (-1,)}
+        for mark, held in by_mark.items():
+            held.sort()
+            if mark and self._run.abstraction.ordered:
+                keys[mark] = (mark.index,)
+            elif mark:
+                # Keys in no order go by the items that they have here, whichever was drawn first.
+                self.roles[mark].append(role := (self._collections, -len(held), [each[0] for each in held]))
+                keys[mark] = (
+                    self.marks.get(mark, last),
+                    role,
+                    self._order.index(mark) if self._order else mark.index,
+                )
+        return [each[2] for mark in sorted(by_mark, key=keys.__getitem__) for each in by_mark[mark]]
 
     def _is_constant(self, value: Any) -> bool:
         return is_plain(value) or id(value) in self.constants.by_id
@@ -179,15 +203,9 @@ class CardFreezer(Freezer):
 
     def _held_map(self, value: HeldMap) -> Frozen:
         self.remember(value)
-        ranks, place = self.constants.ranks, self._placing(value.keys)
-
-        def order(entry: tuple[Any, Any]) -> tuple[float, ...]:
-            # Among keys that have not been met, what they lead to decides.
-            *first, index, view, _ = place(entry[0])
-            return *first, ranks[self.fresh().freeze(entry[1])], view, index
-
-        entries = sorted(zip(value.keys, value.contents, strict=True), key=order)
-        parts = (self.each([entry[at] for entry in entries]) for at in (0, 1))
+        leads_to = [self.constants.ranks[self.fresh().freeze(each)] for each in value.contents]
+        places = self._placed(list(zip(value.keys, leads_to, strict=True)))
+        parts = (self.each([held[place] for place in places]) for held in (value.keys, value.contents))
         return CardThawer.held_map, value.kind, value.origin[1], value.factory, value.fixed_keys, *parts
 
     def _column_map(self, value: ColumnMap) -> Frozen:

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from deckodds.cards.card import Card
 from deckodds.cards.hand import Hand
-from deckodds.tracing.foreign import holds_nothing_unknown
+from deckodds.tracing.foreign import holds_nothing_unknown, unknown_parts
 from deckodds.tracing.frames import is_empty
 from deckodds.tracing.order import Pending, Traversal, adds_exactly, are_keys, listed
 from deckodds.tracing.run import Run, Unlisted, current
@@ -145,9 +145,7 @@ class Summary(Unlisted):
         return items[self.measure(max, lambda item: items.index(item) + 1) - 1]
 
     def _sought(self, wanted: Any) -> Hashable:
-        """A few cards that are told apart cost less than a collection that is kept whole."""
-        if type(wanted) is StandIn and wanted.mark and len(wanted.view.abstraction.key_numbers) <= _FEW_KEYS:
-            wanted.view.tell_apart()
+        _drop_few_keys(wanted)
         return self.scheme.identity(wanted)
 
     def holds(self, wanted: Any) -> bool:
@@ -176,7 +174,8 @@ class Summary(Unlisted):
         known = self.scheme.images
         images = name and known.get((name, self.images))
         if not images:
-            if not holds_nothing_unknown(results):
+            for unknown in unknown_parts(results):
+                _drop_few_keys(unknown)
                 self.give_up()
             # It is tried on every item, held or not, so it must leave no trace.
             try:
@@ -287,7 +286,11 @@ class Summary(Unlisted):
         # A comprehension that reads this very summary would have seen it grow.
         if type(more) is Pending and not holds_nothing_unknown(more.make):
             self.give_up()
-        items, origin = listed(more)
+        try:
+            items, origin = listed(more)
+        except Exception:
+            # A real collection would have the items that came before the error.
+            self.give_up()
         if origin and (scheme.first or scheme.last or (is_set and not are_keys(items))):
             self.give_up()
         for item in items:
@@ -325,6 +328,12 @@ class Summary(Unlisted):
         self.base = self.added = (0,) * len(self.base)
         self.head, self.tail, self.source, self.images = [], [], None, None
         self._edits.append(None)
+
+
+def _drop_few_keys(value: Any) -> None:
+    """A few keys that are told apart cost less than a collection that is kept whole."""
+    if type(value) is StandIn and value.mark and len(value.view.abstraction.key_numbers) <= _FEW_KEYS:
+        value.view.abstraction.drop_keys()
 
 
 METHODS: set[Any] = {getattr(Summary, name) for names in _METHODS.values() for name in names}

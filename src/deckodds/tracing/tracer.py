@@ -15,6 +15,7 @@ from deckodds.errors import TooLargeError
 from deckodds.model.effects import (
     Adjust,
     Choose,
+    Count,
     Draw,
     DrawHand,
     Effect,
@@ -43,6 +44,7 @@ from deckodds.tracing.standin import Views
 from deckodds.tracing.thaw import Constant, Frozen
 from deckodds.tracing.values import is_plain
 
+_FORKS = Draw | DrawHand | Choose | Roll
 _LONGEST_REPLAY = 100
 _ROUNDS_BEFORE_TABLES = 20_000
 
@@ -301,7 +303,7 @@ class Tracer:
         effect = run.waiting_for
         if effect is None:
             raise blame.unsteady()
-        self._has_forked |= isinstance(effect, Draw | DrawHand | Choose | Roll)
+        self._has_forked |= isinstance(effect, _FORKS)
         return self._stay(step.source._replace(script=script), effect, run, run.points), ()
 
     def _stay(self, point: Point, effect: Effect | None, run: Run, points: Points = 0) -> Jump:
@@ -331,6 +333,8 @@ class Tracer:
                     or read.intersection(register.variables)
                 ]
             step = self.steps[point, effect] = Step(reads, effect, marks, pools, place, point)
+            if isinstance(effect, _FORKS) and _only_sizes(point.script):
+                step.first_alike = max([each.first_alike for each in point.registers], default=())
         return step
 
     def _jump(self, *parts: Any) -> Jump:
@@ -379,6 +383,11 @@ def _should_stop(run: Run, frame: Frame, point: Point) -> bool:
     if len(point.also_loads) == len(point.registers) > 0:
         return False
     return not (run.marks or frame.routine.is_light[frame.number]) or registers.lacks_a_value(frame)
+
+
+def _only_sizes(script: Script) -> bool:
+    """Any answer but the size of a deck may have told the marks apart."""
+    return all(type(effect) is Count and effect.sorts is None for effect, _ in script)
 
 
 def _renewals(script: Script) -> int:

@@ -5,7 +5,8 @@ missing is a *question*. The listing stops, Python answers, and the listing trie
 
 `code` holds all that Python supplies, and things go by their offsets in it:
 
-    step      operation, effect, first cell, kinds, number, where its data is, answers, reads, those registers
+    step      operation, effect, first cell, kinds, number, where its data is, answers, where its
+              `first_alike` is or else 0, reads, those registers
     jump      step, points, crossing, size of the row, the source of each register
     entry     jump, the values written
     moves     how many, then for each its answer, its weight and the deck state after it
@@ -21,7 +22,7 @@ from deckodds.solvers.sparse.states import State
 
 # The operations of steps. Python does the `OTHER` ones. From CHOOSE on, a step is a position.
 COMPUTE, COUNT, GET, PUT, ENTRIES, ADJUST, OTHER, CHOOSE, ROLL, DRAW, HAND, END, FAIL = range(13)
-OPERATION, EFFECT, FIRST_CELL, KINDS, NUMBER, DATA, ANSWERS, READS = range(8)
+OPERATION, EFFECT, FIRST_CELL, KINDS, NUMBER, DATA, ANSWERS, ALIKE, READS = range(9)
 # The first item of a question that is not about a step's table.
 MOVES, CROSSING, SUM, FORESIGHT, TOTAL, ENDING, EDGE = range(-1, -8, -1)
 KEEP_ALL, KEEP_NONE = 0, 1

@@ -240,7 +240,8 @@ class Encoding:
             operation = _OPERATIONS.get(type(effect), arrays.OTHER)
             heading = operation, self._effects.number(effect) if step.source else 0
             cells = getattr(effect, "pool", 0) * self._kinds, self._kinds
-            details = number, self._write(*data), answers
+            alike = self._write(*step.first_alike) if step.first_alike else 0
+            details = number, self._write(*data), answers, alike
             offset = self._write(*heading, *cells, *details, len(step.reads), *step.reads)
             self._offsets[step], self.steps[offset] = offset, step
             ways = self._kinds * (self.model.partition.keys or 1) if operation == arrays.DRAW else answers

@@ -227,9 +227,12 @@ def _canonical(listing: Listing, node: int, deck: int, is_sorted: bool) -> int:
             if code[foresight + 1]:
                 states.make_canonical(state)
                 states.merge(state, code, foresight + 1)
-    if deck == _OPEN or not is_sorted:
+    alike = code[listing.node_parts[node, 0] + arrays.ALIKE]
+    if deck == _OPEN or not is_sorted or alike:
         deck = _opened(listing, deck)
         states.make_canonical(state)
+        if alike:
+            states.sort_marks(state, code, alike)
     return _closed(listing, deck)
 
 

@@ -142,6 +142,17 @@ def make_canonical(state: State) -> None:
 
 
 @inner
+def sort_marks(state: State, code: Longs, first_alike: int) -> None:
+    """In a canonical state, put the marks that can change places in the order of their columns."""
+    places = state.places
+    for mark in range(state.sizes[MARKS]):
+        at = mark
+        while at > code[first_alike + mark] and places[at - 1] > places[at]:
+            places[at - 1], places[at] = places[at], places[at - 1]
+            at -= 1
+
+
+@inner
 def _move(state: State, row: int, cell: int, to_row: int, to_cell: int) -> None:
     cards, state.rows[row, cell] = state.rows[row, cell], 0
     state.rows[to_row, to_cell] += cards
