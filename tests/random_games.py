@@ -45,6 +45,7 @@ CLASSES = {
         "@dataclass\nclass Seat:\n    ranks: list = field(default_factory=list)\n    hand: Hand = Hand()\n"
         "    def total(self):\n        return sum(self.ranks) + len(self.hand)"
     ),
+    "Bag": "@dataclass(frozen=True)\nclass Bag:\n    keys: set = field(default_factory=set)",
     "Sign": "Sign = Enum('Sign', 'RAM BULL CRAB')",
 }
 
@@ -252,6 +253,12 @@ KEYED = Theme(
         "n += last.pop(KEY(b), 2)",
         "n += last.setdefault(KEY(b), 1)",
         "slots[RANK(a)] += 1",
+        "n += sum(slots[1:]) + len(slots[:-1]) + max(slots[2:])",
+        "n += slots[1:][0]",
+        "slots = [0] * 10",
+        "n += len(last.keys()) + (KEY(b) in last.keys()) + sum(k == KEY(a) for k in counts.keys())",
+        "deck = PACK",
+        "if deck:\n    b = PACK.draw()",
         "n += max(counts.values(), default=0)",
         "n += sum(k == KEY(a) for k, _ in counts.most_common(1))",
         "n += next(iter(counts.values()), 0)",
@@ -324,6 +331,11 @@ SETS = Theme(
         "mine.difference_update(held)",
         "mine.clear()",
         "mine, yours = yours, mine",
+        "both = [set() for _ in range(2)]\nboth[n % 2].add(KEY(a))\nmine, yours = both",
+        "both = {'x': Counter(), 'y': []}\nboth['y'] += held\ncounts, held = both['x'], both['y']",
+        "mine = Bag().keys",
+        "yours = Bag(mine).keys",
+        "deck = PACK",
         "held = [(k, n) for k in held]",
         "counts.update(held)",
         "counts.update({KEY(a): 2})",

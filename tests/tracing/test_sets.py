@@ -1,8 +1,9 @@
 """However a set or a Counter of ranks is filled, the ranks can still change places."""
 
 from collections import Counter
+from dataclasses import dataclass, field
 from fractions import Fraction
-from math import comb
+from math import comb, perm
 
 import pytest
 from referee import referee
@@ -88,8 +89,40 @@ def counted(in_place):
     return seen.total()
 
 
+@dataclass
+class Player:
+    seen: set = field(default_factory=set)
+
+
+@game
+def in_an_object():
+    deck, me = Deck.standard(ranks=RANKS), Player()
+    while len(me.seen) < RANKS:
+        me.seen.add(deck.draw().rank)
+    return 4 * RANKS - len(deck)
+
+
+@game
+def one_of_several():
+    deck, hands = Deck.standard(ranks=RANKS), [{} for _ in range(2)]
+    while len(hands[1].keys()) < RANKS:
+        hands[1][deck.draw().rank] = "seen"
+    return 4 * RANKS - len(deck)
+
+
+@game
+def ticked_after_the_first():
+    deck = Deck.standard(ranks=RANKS)
+    first, seen = deck.draw(), [False] * (RANKS + 1)
+    seen[first.rank] = True
+    while not all(seen[1:]):
+        seen[deck.draw().rank] = True
+    return 4 * RANKS - len(deck)
+
+
 WAYS_TO_ADD = with_rank, with_rank_in_place, updated, united, flipped_if_absent, added_to_a_copy
 COLLECTORS = [*map(all_ranks_seen, WAYS_TO_ADD), from_a_hand, in_a_list, crossed_off, counted(0), counted(1)]
+COLLECTORS += in_an_object, one_of_several, ticked_after_the_first
 
 
 @pytest.mark.parametrize("rules", COLLECTORS)
@@ -100,6 +133,20 @@ def test_every_wording_of_the_collector_is_small(rules):
     assert solution.value == sum((-1) ** j * first for j, first in enumerate(firsts))
     # A position is how many ranks have 0, 1, 2, 3 and 4 cards left.
     assert solution.states <= comb(RANKS + 4, 4)
+
+
+@game
+def shared_birthday(people):
+    days = set()
+    for _ in range(people):
+        days.add(Deck(range(365)).draw())
+    return len(days) < people
+
+
+def test_a_fresh_deck_keeps_the_symmetry():
+    solution = solve(shared_birthday(23))
+    assert solution.value == 1 - Fraction(perm(365, 23), 365**23)
+    assert solution.states < 23 * 23
 
 
 @game
@@ -147,7 +194,7 @@ def faces_counted(dice):
 
 @game
 def faces_sorted(dice):
-    return len(set(sorted(roll(6) for _ in range(dice))[:dice]))
+    return len(set(sorted((roll(6) for _ in range(dice)), reverse=True)[:dice]))
 
 
 @pytest.mark.parametrize("rules", [faces_shown, faces_counted, faces_sorted])

@@ -71,7 +71,7 @@ class Hoister:
             case ast.Call(callee, [ast.GeneratorExp() as items]) if self._is_loop(items):
                 if (name := self._names.builtin(callee)) in _LOOPS and not node.keywords:
                     return self._loop(name, items)
-                if name in _READ_TO_THE_END and not node.keywords:
+                if self._reads_to_the_end(node):
                     node.args[0] = ast.copy_location(ast.ListComp(items.elt, items.generators), items)
         parts = _operands(node)
         last = max((index for index, part in enumerate(parts) if self.needed(part)), default=-1)
@@ -96,13 +96,18 @@ class Hoister:
             case ast.ListComp() | ast.SetComp():
                 return self._is_loop(node)
             case ast.Call(callee, [ast.GeneratorExp() as items]) if self._is_loop(items):
-                is_read = self._names.builtin(callee) in {*_LOOPS, *_READ_TO_THE_END}
+                is_read = self._names.builtin(callee) in _LOOPS or self._reads_to_the_end(node)
                 return is_read or self._names.is_helper_call(node)
             case ast.BoolOp() | ast.IfExp():
                 parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
                 return any(map(self.needed, parts))
         is_call = self._names.is_helper_call(node) or self._names.is_effect(node)
         return is_call or any(map(self.needed, _operands(node)))
+
+    def _reads_to_the_end(self, call: ast.Call) -> bool:
+        """Whether a list would do as well as the generator that a call is given."""
+        are_constants = all(isinstance(word.value, ast.Constant) for word in call.keywords)
+        return are_constants and self._names.builtin(call.func) in _READ_TO_THE_END
 
     def _is_heavy(self, node: ast.expr) -> bool:
         """Whether an expression goes through some collection."""

@@ -210,6 +210,7 @@ class Instrumenter(ast.NodeTransformer):
 
     def _assigned(self, node: ast.expr) -> ast.expr:
         """A value for a variable. A new container is told where it was made, which may decide its form."""
+        site = self._site(node)
         match node:
             case ast.Tuple(parts) | ast.List(parts):
                 node.elts = [self._assigned(part) for part in parts]
@@ -217,6 +218,7 @@ class Instrumenter(ast.NodeTransformer):
                     return node
                 new: ast.expr = node
             case ast.Dict() | ast.Set() | ast.ListComp() | ast.SetComp() | ast.DictComp():
+                self._site_items(node)
                 new = self.visit(node)
             case ast.BinOp(ast.List(), ast.Mult()):
                 new = self.visit(node)
@@ -226,10 +228,29 @@ class Instrumenter(ast.NodeTransformer):
                     isinstance(part, ast.Name | ast.Attribute | ast.Load) for part in ast.walk(callee)
                 ):
                     return self.visit(node)  # type: ignore[no-any-return]
-                return hook("made", self.visit(node), self._site(node), self.visit(callee))
+                return hook("made", self.visit(node), site, self.visit(callee))
             case _:
                 return self.visit(node)  # type: ignore[no-any-return]
-        return hook("made", new, self._site(node))
+        return hook("made", new, site)
+
+    def _site_items(self, node: ast.expr) -> None:
+        """Empty containers inside a new one are told their sites too, as in `[set() for _ in players]`."""
+
+        def sited(item: ast.expr) -> ast.expr:
+            match item:
+                case ast.List([]) | ast.Dict([]):
+                    return hook("made", item, self._site(item))
+                case ast.Call(ast.Name(name) as maker, [], []) if name in _MAKERS:
+                    return hook("made", item, self._site(item), clone(maker))
+            return item
+
+        match node:
+            case ast.Dict(_, values):
+                node.values = list(map(sited, values))
+            case ast.DictComp(_, value):
+                node.value = sited(value)
+            case ast.ListComp(item):
+                node.elt = sited(item)
 
     def _site(self, node: ast.expr) -> ast.Constant:
         """Where a container is made, and whether its items are piles, dealt or empty, made just for it."""

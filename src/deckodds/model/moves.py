@@ -259,20 +259,26 @@ class Moves:
         return sum([column[cell] for column in columns[first:end]])
 
     def _new_pool(self, effect: NewPool | NewMap, state: DeckState, places: Places) -> tuple[Hashable, After]:
-        partition, first = self.partition, len(state.counts)
+        partition = self.partition
         cards, entries = (effect.cards, ()) if isinstance(effect, NewPool) else ((), effect.entries)
-        aligned = state.aligned or not (state.columns or places)
-        if not aligned and (entries or any(card in partition.key_of for card, _ in cards)):
-            raise Unaligned(effect)
-        old = state.columns or ((0,) * first,) * (partition.keys if aligned else 0)
-        counts, *columns = ([*row, *[0] * self.kinds] for row in (state.counts, *old))
+        counts, *by_key = ([0] * self.kinds for _ in range(1 + partition.keys))
         for card, copies in cards:
-            counts[first + partition.kind_of[card]] += copies
+            counts[partition.kind_of[card]] += copies
             if card in partition.key_of:
-                columns[partition.key_of[card]][first + partition.kind_of[card]] += copies
+                by_key[partition.key_of[card]][partition.kind_of[card]] += copies
         for key, entry in enumerate(entries):
-            columns[key][first] = entry
-        return None, (DeckState(tuple(counts), tuple(map(tuple, columns)), aligned), places)
+            by_key[key][0] = entry
+        aligned = state.aligned or not (state.columns or places)
+        if not aligned and any(map(any, by_key)):
+            # Which key is which can stay forgotten only if they all get the same.
+            if partition.ordered or by_key.count(by_key[0]) < partition.keys:
+                raise Unaligned(effect)
+            for mark in range(len(places)):
+                state, places = self._with_column(state, places, mark)
+        used_up = partition.keys - len(state.columns) if aligned or any(map(any, by_key)) else 0
+        old = *state.columns, *[(0,) * len(state.counts)] * used_up
+        columns = tuple([(*column, *new) for column, new in zip(old, by_key[: len(old)], strict=True)])
+        return None, (DeckState((*state.counts, *counts), columns, aligned), places)
 
     def _adjust(self, effect: Adjust, state: DeckState, places: Places) -> tuple[Hashable, After]:
         for (kind, region), copies in effect.changes:

@@ -9,7 +9,7 @@ from typing import Any
 from deckodds.cards.hand import Hand
 from deckodds.compiler.game import Rules
 from deckodds.compiler.program import Program
-from deckodds.tracing import algebra, library
+from deckodds.tracing import algebra, library, maps
 from deckodds.tracing.foreign import foreign, is_real
 from deckodds.tracing.order import Pending, Traversal
 from deckodds.tracing.run import Run, current
@@ -74,7 +74,7 @@ class Calls:
             )
             sets_plainly = kind.__dataclass_params__.frozen or kind.__setattr__ is object.__setattr__  # type: ignore[union-attr]
             if init.__code__.co_filename == "<string>" and sets_plainly and not is_hooked:
-                return kind  # type: ignore[return-value]
+                return partial(_construct_dataclass, kind)
         return partial(foreign, kind)
 
 
@@ -82,6 +82,17 @@ def _construct(kind: type, init: Function, /, *args: Any, **kwargs: Any) -> Any:
     made: Any = object.__new__(kind)
     if init(made, *args, **kwargs) is not None:
         raise TypeError("__init__() should return None")
+    return made
+
+
+def _construct_dataclass(kind: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """The containers that its fields start with are told a site, as they would be in an `__init__`."""
+    made, given = kind(*args, **kwargs), {*map(id, args), *map(id, kwargs.values())}
+    for field in dataclasses.fields(kind):
+        value = getattr(made, field.name, None)
+        if type(value) in maps.MAP_TYPES and id(value) not in given:
+            site = f"{kind.__qualname__}.{field.name}: {type(value).__name__}", 0, 0, False
+            object.__setattr__(made, field.name, maps.made(value, site, field.default_factory))
     return made
 
 

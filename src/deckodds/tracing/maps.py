@@ -120,6 +120,15 @@ class MapValues(Unlisted):
         return bool(self.map)
 
 
+class MapKeys(MapValues):
+    """What `keys()` gives."""
+
+    __slots__ = ()
+
+    def items_in_any_order(self) -> list[Any]:
+        return self.map.items_in_any_order()
+
+
 class MapItems(MapValues):
     """What `items()` gives."""
 
@@ -353,6 +362,17 @@ class ColumnMap(Map):
             self.others.pop(key, None)
         else:
             self.others[key] = value
+
+    def item(self, key: Any) -> Any:
+        if type(key) is not slice or self.kind is not list or self.source:
+            return super().item(key)
+        # A slice such as `counts[1:]` can be taken if it leaves out no place that has a column.
+        run, places = current(), range(self.size())
+        left_out = set(places).difference(places[key])
+        if not left_out <= self.others.keys():
+            self.give_up()
+        others = [value for place, value in self.others.items() if place not in left_out]
+        return run.unordered(others + self.values()[len(self.others) :], self.origin)
 
     def size(self) -> int:
         return len(self.others) + int(current().ask(Entries(self.pool.number, only_count=True)))

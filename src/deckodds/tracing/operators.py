@@ -26,7 +26,7 @@ from deckodds.cards.matching import check_name, matches, one_card
 from deckodds.tracing import algebra
 from deckodds.tracing.algebra import SETS
 from deckodds.tracing.foreign import are_transparent, foreign, real
-from deckodds.tracing.maps import MISSING, Map, MapValues, Unmade, make_map, without_repeats
+from deckodds.tracing.maps import MISSING, Map, MapKeys, MapValues, Unmade, make_map, without_repeats
 from deckodds.tracing.order import Tied, Traversal, listed
 from deckodds.tracing.piles import TracedPile
 from deckodds.tracing.run import Run, Unlisted, current
@@ -271,6 +271,8 @@ def contains(container: Any, item: Any) -> bool:
         return bool(item.map(partial(contains, container), container))
     if kind is StandIn:
         return bool(applied(operator.contains, container, item))
+    if kind is MapKeys:
+        return contains(container.map, item)
     if isinstance(container, Map) and container.kind is not list:
         return container.get(item) is not MISSING
     if kind is Deck and isinstance(container._pile, TracedPile):

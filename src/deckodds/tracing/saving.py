@@ -10,7 +10,7 @@ from deckodds.cards.deck import Deck
 from deckodds.cards.hand import Hand
 from deckodds.tracing.abstraction import Origin, Site
 from deckodds.tracing.freeze import Freezer, UnfreezableError, is_constant
-from deckodds.tracing.maps import ColumnMap, HeldMap, MapItems, MapValues, PileInMap, Unmade
+from deckodds.tracing.maps import ColumnMap, HeldMap, MapItems, MapKeys, MapValues, PileInMap, Unmade
 from deckodds.tracing.order import Tied
 from deckodds.tracing.piles import Pool, TracedPile
 from deckodds.tracing.run import Run
@@ -256,6 +256,7 @@ class CardFreezer(Freezer):
         HeldMap: _held_map,
         ColumnMap: _column_map,
         MapValues: _map_values,
+        MapKeys: _map_values,
         MapItems: _map_values,
         Unmade: lambda _, unmade: unmade.give_up(),
         Summary: _summary,
