@@ -9,7 +9,7 @@ from typing import Any
 from deckodds.cards.hand import Hand
 from deckodds.compiler.game import Rules
 from deckodds.compiler.program import Program
-from deckodds.tracing import algebra, library, maps
+from deckodds.tracing import algebra, library, maps, methods
 from deckodds.tracing.foreign import foreign, is_real
 from deckodds.tracing.order import Pending, Traversal
 from deckodds.tracing.run import Run, current
@@ -38,7 +38,7 @@ class Calls:
         kind = type(function)
         if kind is BuiltinFunctionType:
             owner = type(function.__self__)
-            if method := library.METHODS.get((owner, function.__name__)):
+            if method := methods.BUILT_IN.get((owner, function.__name__)):
                 return partial(method, function)
             if owner is str and function.__name__ != "join":
                 return partial(library.computed, function)
@@ -130,5 +130,5 @@ def _takes_pending(function: Any) -> bool:
     if type(function) is BuiltinFunctionType and type(function.__self__) in (list, set):
         return function.__name__ in ("extend", *algebra.UPDATING)
     if type(function) is partial:
-        return any(function.func is each for each in library.MAP_READERS)
+        return any(function.func is each for each in methods.MAP_READERS)
     return id(function.__func__ if type(function) is MethodType else function) in _READERS

@@ -10,7 +10,7 @@ from deckodds.model.effects import Lap
 from deckodds.tracing import order
 from deckodds.tracing.calls import consumer
 from deckodds.tracing.foreign import foreign, real
-from deckodds.tracing.library import collected, comprehend, computed, mapped
+from deckodds.tracing.library import computed
 from deckodds.tracing.maps import made
 from deckodds.tracing.operators import (
     Link,
@@ -38,6 +38,7 @@ from deckodds.tracing.order import (
     iterate,
     unpacked,
 )
+from deckodds.tracing.readers import collected, comprehend, mapped
 from deckodds.tracing.run import MOST_ROUNDS, Run, current
 from deckodds.tracing.signals import Interruption, Refusal
 from deckodds.tracing.standin import StandIn

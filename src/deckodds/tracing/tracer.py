@@ -28,7 +28,7 @@ from deckodds.model.effects import (
 )
 from deckodds.model.tables import Entry, Jump, Node, Row, Step
 from deckodds.tracing import frames as framing
-from deckodds.tracing import library, registers
+from deckodds.tracing import methods, registers
 from deckodds.tracing.abstraction import Abstraction
 from deckodds.tracing.calls import Calls
 from deckodds.tracing.foreign import real
@@ -67,7 +67,7 @@ class Tracer:
         """The objects that are the same in every game, by id."""
         self._cards = {id(card): card for card in abstraction.cards}
         self.constants = Constants(self.lasting | self._cards)
-        self.callee, self.map_method = Calls(program).callee, library.map_method
+        self.callee, self.map_method = Calls(program).callee, methods.map_method
         self.checked_names: set[str] = set()
         self.entry_values: list[Any] = []
         """The values that maps hold. An entry is an index into this, from 1."""
