@@ -52,7 +52,7 @@ def solve_loop(loop: list[Vertex], pause: Pause) -> bool:
 
 
 def never_ends(problem: str, vertices: Iterable[Vertex], remedy: str = ENDLESS_REMEDY) -> NeverEnds:
-    return NeverEnds(problem, (vertex.key[0].step.place for vertex in vertices), remedy)
+    return NeverEnds(problem, (vertex.node.step.place for vertex in vertices), remedy)
 
 
 def _settle_between_two(loop: list[Vertex], ties: Mapping[Vertex, list[int]]) -> None:

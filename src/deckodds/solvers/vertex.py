@@ -43,6 +43,10 @@ class Vertex:
     def value(self) -> Fraction:
         return Fraction(self.numerator, self.denominator)
 
+    @property
+    def node(self) -> Any:
+        return self.key[0]
+
     def path_back(self) -> Iterator[Position]:
         """The positions on a way from the start to here, last first."""
         vertex: Vertex | None = self
@@ -160,7 +164,7 @@ class Graph:
                 continue
             for vertex, (top, bottom) in leaving.items():
                 if not vertex.children:
-                    outcome = vertex.key[0].effect.outcome
+                    outcome = vertex.node.effect.outcome
                     chances[outcome] = chances.get(outcome, 0) + Fraction(top, bottom)
                 bottom *= vertex.total
                 for weight, child in vertex.played():

@@ -3,7 +3,7 @@
 from typing import Any
 
 from deckodds.solvers.jit import Kernel, ints, longs
-from deckodds.solvers.sparse import arrays, hashing, listing, valuing
+from deckodds.solvers.sparse import arrays, elimination, hashing, listing, ordering, valuing
 from deckodds.solvers.sparse.arrays import Listing
 from deckodds.solvers.sparse.states import COUNTS, State
 from deckodds.solvers.sparse.tables import new_table
@@ -34,7 +34,7 @@ def new_state(columns: int, cells: int, marks: int, is_ordered: bool) -> State:
 
 def _kernel() -> Kernel:
     row, long_row, rows, long_rows = ints(1), longs(1), ints(1, 1), longs(1, 1)
-    graph = valuing.Arrays(row, long_row, row, long_row, row, long_row, row)
+    graph = ordering.Arrays(row, long_row, long_row, row, long_row, row, long_row, row)
     table, empty = new_table(), new_listing()
     examples: dict[Any, tuple[Any, ...]] = {
         listing.explore: (empty, 0),
@@ -42,8 +42,9 @@ def _kernel() -> Kernel:
         hashing.number_of: (table, row),
         hashing.rehash: (table,),
         hashing.fill_slots: (long_rows, long_row, 0),
-        valuing.put_in_order: (graph, row, row),
-        valuing.bound_denominators: (graph, rows, table, row, row, 0),
+        ordering.put_in_order: (graph, row, rows, row),
+        elimination.eliminate: (graph, elimination.Workspace(row, long_row, long_row, table, row, long_row)),
+        valuing.bound_denominators: (graph, rows, table, row, row, row, 0),
         valuing.find_values: (graph, long_rows, long_rows, row, 0, long_row),
         valuing.find_chances: (graph, long_rows, row, 0),
     }

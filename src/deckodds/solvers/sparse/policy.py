@@ -14,8 +14,8 @@ from deckodds.solvers.jit import Longs, bound, ints, longs
 from deckodds.solvers.sparse import arrays, hashing, listing, values
 from deckodds.solvers.sparse.encoding import Encoding, TooWide
 from deckodds.solvers.sparse.kernel import KERNEL, new_listing, new_state
+from deckodds.solvers.sparse.ordering import Arrays
 from deckodds.solvers.sparse.tables import grown, slots_for, with_room
-from deckodds.solvers.sparse.valuing import Arrays
 from deckodds.solvers.vertex import Graph
 
 BATCH = 1 << 15
@@ -44,7 +44,7 @@ class SparsePolicy(Policy):
         self._limits, self.notices = limits, KERNEL.load(limits.progress)
         self._encoding = Encoding(model, self._reserve)
         self._graph: Graph | None = None
-        """The graph as Python objects, if it has loops or its denominators are too unruly."""
+        """The graph as Python objects, if compiled code cannot value it."""
         self._wanted = ints(0)
         self._look_up: Callable[[], int] | None = None
         """Finds the position in `_wanted`, for as long as the arrays stay where they are."""
@@ -173,13 +173,12 @@ class SparsePolicy(Policy):
         self.has_choices = any(type(step.effect) is Choose and step.effect.options > 1 for step in effects)
         payoffs = {number: self.model.goal.payoff(end) or 0 for number, end in endings.items()}
         totals = memoryview(array("q", [max(total, 1) for total in encoding.forks.items]))
-        by_branch = state.children, state.weights, state.points
-        graph = Arrays(state.forks, state.first_branch, *by_branch, totals, ints(count))
-        if found := values.denominator_and_depth(graph, self._reserve):
-            self._values = values.Values(graph, points, payoffs, found, self._reserve)
+        branches = state.first_branch, state.first_branch[1:], state.children, state.weights, state.points
+        graph = Arrays(state.forks, *branches, totals, ints(count))
+        if compiled := values.in_compiled_code(graph, points, payoffs, self._reserve):
+            self._values = compiled
         else:
-            positions = zip(map(self._position, range(count)), state.parents, strict=False)
-            self._graph = values.in_python(graph, points, payoffs, positions, self._pause)
+            self._graph = values.in_python(graph, points, payoffs, self._position, self._pause)
             self.notices += self._graph.notices
         self.value = self._value(0)
 

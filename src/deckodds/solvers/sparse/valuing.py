@@ -5,68 +5,27 @@ So all are whole numbers, and each division by a total is exact. A number is a r
 the least first; the last is signed.
 """
 
-from typing import NamedTuple
-
 from deckodds.solvers.jit import Ints, Longs, inner, long, outer, unsigned
 from deckodds.solvers.sparse.arrays import LEAST, MOST
 from deckodds.solvers.sparse.hashing import Table, number_in
-
-_DONE = -1
-
-
-class Arrays(NamedTuple):
-    """The graph."""
-
-    forks: Ints
-    first_branch: Longs
-    children: Ints
-    weights: Longs
-    points: Ints
-    """For each branch, a row of the table of points."""
-    totals: Longs
-    """The total weight of each fork."""
-    order: Ints
-    """The positions, each after all that it leads to."""
-
-
-@outer
-def put_in_order(graph: Arrays, path: Ints, visits: Ints) -> bool:
-    """Fill `order` by a search from position 0. False if it finds a loop.
-
-    `visits` has 0 for a position that was not met, and for one on the path, 1 + its branches so far.
-    """
-    depth, done, visits[0] = 0, 0, 1
-    while depth >= 0:
-        position = path[depth]
-        first, end = graph.first_branch[position], graph.first_branch[position + 1]
-        branch = first + visits[position] - 1
-        while branch < end and visits[graph.children[branch]] == _DONE:
-            branch += 1
-        if branch == end:
-            graph.order[done], visits[position] = position, _DONE
-            done, depth = done + 1, depth - 1
-        elif visits[graph.children[branch]]:
-            return False
-        else:
-            depth, visits[position] = depth + 1, branch - first + 2
-            path[depth], visits[graph.children[branch]] = graph.children[branch], 1
-    return True
+from deckodds.solvers.sparse.ordering import Arrays
 
 
 @outer
 def bound_denominators(
-    graph: Arrays, factors: Ints, bounds: Table, numbers: Ints, own: Ints, done: int
+    graph: Arrays, factors: Ints, bounds: Table, numbers: Ints, own: Ints, most: Ints, done: int
 ) -> int:
     """Find the most that a path from each position has of each prime, given the `factors` of each fork.
 
-    Few positions differ in that, so each gets the number of a record of `bounds`. It goes on from the first
-    `done` positions, and says how many are done when it has finished or has run out of room.
+    Few positions differ in that, so each gets the number of a record of `bounds`. The `most` of all need not
+    be the start's, since taking out a loop can leave a position that nothing leads to. It goes on from the
+    first `done` positions, and says how many are done when it has finished or has run out of room.
     """
     for position in graph.order[done:]:
         for prime in range(len(own)):
             own[prime] = 0
         last = -1
-        for branch in range(graph.first_branch[position], graph.first_branch[position + 1]):
+        for branch in range(graph.first_branch[position], graph.end_branch[position]):
             number = numbers[graph.children[branch]]
             if number != last:
                 below, last = bounds.records[bounds.offsets[number] + 2 :], number
@@ -74,6 +33,7 @@ def bound_denominators(
                     own[prime] = max(own[prime], below[prime])
         for prime in range(len(own)):
             own[prime] += factors[graph.forks[position], prime]
+            most[prime] = max(most[prime], own[prime])
         numbers[position] = number_in(bounds, own, len(own))
         if numbers[position] < 0:
             break
@@ -130,7 +90,7 @@ def find_values(graph: Arrays, points: Longs, values: Longs, best: Ints, bits: i
     """Fill `values`, which has those of the endings already, and the `best` option of each choice."""
     for position in graph.order:
         own, first, fork = values[position], graph.first_branch[position], graph.forks[position]
-        for branch in range(first, graph.first_branch[position + 1]):
+        for branch in range(first, graph.end_branch[position]):
             below, scored = values[graph.children[branch]], graph.points[branch]
             if fork > LEAST:
                 _add(own, below, graph.weights[branch])
@@ -155,7 +115,7 @@ def find_chances(graph: Arrays, chances: Longs, best: Ints, bits: int) -> None:
         position = graph.order[done]
         own, first, fork = chances[position], graph.first_branch[position], graph.forks[position]
         _divide(own, graph.totals[fork], bits)
-        for branch in range(first, graph.first_branch[position + 1]):
+        for branch in range(first, graph.end_branch[position]):
             if fork > LEAST or branch - first == best[position]:
                 below = chances[graph.children[branch]]
                 _add(below, own, graph.weights[branch])
