@@ -7,7 +7,7 @@ rest as the loop runs: that the totals add exactly, and that nothing else change
 import ast
 from typing import NamedTuple
 
-from deckodds.compiler.scopes import bound_names, may_keep, names_read, own_nodes
+from deckodds.compiler.scopes import FUNCTIONS, bound_names, may_keep, names_read, own_nodes
 
 
 class Commuting(NamedTuple):
@@ -106,8 +106,10 @@ def _read_outside(function: ast.AST, loop: ast.For) -> set[str]:
             for other in (node.iter, *node.orelse):
                 walk(other, hidden)
         elif isinstance(node, ast.expr):
-            names.update(names_read(node) - hidden)
+            names.update(name for name in names_read(node) if name not in hidden or may_keep(node, [name]))
         else:
+            # A function may be called after the loop that it was made in.
+            hidden = frozenset() if isinstance(node, FUNCTIONS) else hidden
             if isinstance(node, ast.AugAssign):
                 names.update(names_read(node) - hidden)
             names.update(node.names if isinstance(node, ast.Nonlocal | ast.Global) else ())

@@ -23,6 +23,11 @@ _LOOPS = {
     "all": ("pass", "if not item: return False", "return True"),
 }
 _READ_TO_THE_END = {"list", "tuple", "sorted", "min", "max", "set", "frozenset", "Counter"}
+# Of all the items, these need only the best. It is found as they come, since a later round may change one.
+_BEST = {
+    name: ("made = ()", f"made = {HOOKS!r}.keep_best({name!r}, made, item)", "return made")
+    for name in ("min", "max")
+}
 _serial_numbers = count()
 
 
@@ -71,7 +76,9 @@ class Hoister:
             case ast.Call(callee, [ast.GeneratorExp() as items]) if self._is_loop(items):
                 if (name := self._names.builtin(callee)) in _LOOPS and not node.keywords:
                     return self._loop(name, items)
-                if self._reads_to_the_end(node):
+                if name in _BEST and self._reads_to_the_end(node):
+                    node.args[0] = self._loop(name, items)
+                elif self._reads_to_the_end(node):
                     node.args[0] = ast.copy_location(ast.ListComp(items.elt, items.generators), items)
         parts = _operands(node)
         last = max((index for index, part in enumerate(parts) if self.needed(part)), default=-1)
@@ -154,7 +161,8 @@ class Hoister:
         """A comprehension that may draw, as a call to a helper with the same loop."""
         first = self.save(self.expression(node.generators[0].iter))
         node.generators[0].iter = ast.Name("$items", ast.Load())
-        before, each, after = (_Template(node.elt).visit(ast.parse(text).body[0]) for text in _LOOPS[builtin])
+        texts = (_LOOPS | _BEST)[builtin]
+        before, each, after = (_Template(node.elt).visit(ast.parse(text).body[0]) for text in texts)
         for loop in reversed(node.generators):
             for test in reversed(loop.ifs):
                 each = ast.If(test, [each], [])

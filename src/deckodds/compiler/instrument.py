@@ -218,7 +218,7 @@ class Instrumenter(ast.NodeTransformer):
                     return node
                 new: ast.expr = node
             case ast.Dict() | ast.Set() | ast.ListComp() | ast.SetComp() | ast.DictComp():
-                self._site_items(node)
+                self._site_items(node, site)
                 new = self.visit(node)
             case ast.BinOp(ast.List(), ast.Mult()):
                 new = self.visit(node)
@@ -233,7 +233,7 @@ class Instrumenter(ast.NodeTransformer):
                 return self.visit(node)  # type: ignore[no-any-return]
         return hook("made", new, site)
 
-    def _site_items(self, node: ast.expr) -> None:
+    def _site_items(self, node: ast.expr, site: ast.Constant) -> None:
         """Empty containers inside a new one are told their sites too, as in `[set() for _ in players]`."""
 
         def sited(item: ast.expr) -> ast.expr:
@@ -242,6 +242,8 @@ class Instrumenter(ast.NodeTransformer):
                     return hook("made", item, self._site(item))
                 case ast.Call(ast.Name(name) as maker, [], []) if name in _MAKERS:
                     return hook("made", item, self._site(item), clone(maker))
+                case ast.Call(ast.Attribute(owner, "deal") as method):
+                    method.value = hook("dealing_for", owner, site)
             return item
 
         match node:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from deckodds.cards.dealer import DEALER
 from deckodds.compiler.routine import Routine
 from deckodds.model.tables import Step
 from deckodds.tracing import registers
@@ -63,10 +64,13 @@ def _sample(tracer: Tracer, variable: Variable, values: dict[int, Sighting]) -> 
     """The collections in some of a variable's values."""
     found, (routine, slot) = defaultdict(list), variable
     for value, (step, index) in islice(values.items(), 0, None, len(values) // _MOST_LOOKED_AT + 1):
-        run = Run(tracer, (), 0)
-        for frame in registers.load(run, step.source.calls, step.source.registers, {index: value}):
-            for held in collections_in(run, frame, slot) if frame.routine is routine else ():
-                found[held.holder].append(held.collection)
+        token = DEALER.set(run := Run(tracer, (), 0))
+        try:
+            for frame in registers.load(run, step.source.calls, step.source.registers, {index: value}):
+                for held in collections_in(run, frame, slot) if frame.routine is routine else ():
+                    found[held.holder].append(held.collection)
+        finally:
+            DEALER.reset(token)
     return found
 
 

@@ -65,6 +65,9 @@ class Abstraction:
         self.tally_has_limit = self.may_score_tally = self.is_tally_exact = True
         self.texts: set[tuple[str, bool]] = set()
         """The texts that cards were compared with, each with whether that was the whole card."""
+        self.floats_add_exactly = True
+        """Whether halves and the like, as floats, have met no number that would be rounded to add to them."""
+        self._has_terms: set[bool] = set()
         self.version = 0
         self.known = known
         self._numbers: dict[Hashable, int] = {}
@@ -236,6 +239,13 @@ class Abstraction:
             case _:
                 self.ordered_sets = True
         self.changed()
+
+    def note_term(self, is_float: bool) -> None:
+        """A sum has a float that adds exactly, or else a number that no such float can hold, like a third."""
+        self._has_terms.add(is_float)
+        if len(self._has_terms) == 2 and self.floats_add_exactly:
+            self.floats_add_exactly = False
+            self.changed()
 
     def keep_secrets(self) -> None:
         """Some event is not seen by both sides. A mark would tell a side how hidden cards compare."""

@@ -1,15 +1,17 @@
 """What is done to two sets, or two `Counter`s, when one of them at least is keyed by stand-ins."""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from typing import Any
 
+from deckodds.cards.hand import Hand
 from deckodds.tracing.foreign import foreign, reaches
 from deckodds.tracing.maps import MISSING, HeldMap, Map, MapValues, is_fit_key, make_map, without_repeats
-from deckodds.tracing.order import Pending, in_order, listed
+from deckodds.tracing.order import Pending, are_alike_if_equal, in_order, listed
 from deckodds.tracing.run import Run, current
 from deckodds.tracing.standin import StandIn, lift
+from deckodds.tracing.values import ATOMS
 
 SETS = frozenset([set, frozenset])
 OPERATORS = ("BitOr", "BitAnd", "BitXor", "Sub")
@@ -96,9 +98,10 @@ def arriving(target: Any, items: Any) -> Any:
     """The items for a method of `target`: an iterator if they are made one by one, and else a list."""
     run: Run = current()
     origin = run.origin_of(items.source if type(items) is Pending else items)
-    if type(items) is Pending and (origin is None or reaches(items.make, target)):
+    follows_target = items is not target and type(items) not in (list, tuple, Hand) and reaches(items, target)
+    if type(items) is Pending and (origin is None or follows_target):
         return items.generator()
-    if origin is None and not hasattr(items, "__len__"):
+    if follows_target or (origin is None and not hasattr(items, "__len__")):
         return iter(in_order(items))
     try:
         found, origin = listed(items)
@@ -148,10 +151,15 @@ def _members(items: Any, other: Any) -> list[Any]:
     return found if all(map(is_fit_key, found)) else _the_map(items, other).give_up()
 
 
-def are_of_one_type(items: Iterable[Any]) -> bool:
+def are_of_one_type(items: Collection[Any]) -> bool:
     """If not, two may be equal and yet differ, as 1 and `True` do. Then it matters which a set keeps."""
     kinds = {item.view.type if type(item) is StandIn else type(item) for item in items}
-    return len(kinds - {str, type(None)}) < 2
+    if len(kinds - {str, type(None)}) > 1:
+        return False
+    if kinds <= ATOMS - {float}:
+        return True
+    values = [value for item in items for value in (item.view.values if type(item) is StandIn else [item])]
+    return are_alike_if_equal(list(filter(is_fit_key, values)))
 
 
 def _has(items: Any, item: Any) -> bool:

@@ -11,7 +11,7 @@ from deckodds.tracing import order
 from deckodds.tracing.calls import consumer
 from deckodds.tracing.foreign import foreign, real
 from deckodds.tracing.library import computed
-from deckodds.tracing.maps import made
+from deckodds.tracing.maps import dealing_for, made
 from deckodds.tracing.operators import (
     Link,
     Target,
@@ -93,6 +93,11 @@ def add_to_sum(total: Any, term: Any) -> Any:
     if float in kinds and not (adds_exactly(total) and adds_exactly(term)):
         return _Terms((total, term))
     return binary("Add", total, term)
+
+
+def keep_best(name: str, best: tuple[Any, ...], new: Any) -> tuple[Any]:
+    """One round of a `min` or a `max` whose items are drawn. `best` holds the best so far, if any."""
+    return (callee(min if name == "min" else max)(*best, new) if best else new,)
 
 
 def finish_sum(total: Any) -> Any:

@@ -444,6 +444,15 @@ def make_map(container: Any, key: StandIn) -> NoReturn:
     abstraction.changed()
 
 
+def dealing_for(owner: Any, site: Site) -> Any:
+    """What a container's items are dealt from. Only a deck's own `deal` is sure to make a new pile."""
+    run: Run = current()
+    is_deck = isinstance(owner, Deck) and type(owner).deal is Deck.deal
+    if not is_deck and site not in run.abstraction.real_maps:
+        run.keep_order(("map", site))
+    return owner
+
+
 def made(container: Any, site: Site, maker: Any = list) -> Any:
     """A container that has just been made for a variable. If `maker` is the user's, it may not be new."""
     is_new = maker in MAP_TYPES or getattr(maker, "__self__", None) is dict

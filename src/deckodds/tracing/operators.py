@@ -87,7 +87,7 @@ def binary(name: str, left: Any, right: Any, table: dict[str, Any] = _BINARY) ->
     if one is StandIn or other is StandIn:
         return applied(function, left, right)
     run: Run = current()
-    if one is list and table is _IN_PLACE and name == "Add":
+    if one is list and table is _IN_PLACE and name == "Add" and not _adds_from_the_right(_kind(right)):
         return extended(left, right)
     are_joined = one in _SEQUENCES and ((name == "Add" and other is one) or (name == "Mult" and other is int))
     if are_joined:
@@ -107,6 +107,11 @@ def _combined(name: str, left: Any, right: Any, in_place: bool) -> Any:
     is_real = type(left) is not Summary
     summary: Summary = right if is_real else left
     kind, other = _kind(left), right.view.type if type(right) is StandIn else _kind(right)
+    if kind is list and name == "Add" and _adds_from_the_right(other):
+        left = (
+            summary.give_up() if other is not Hand else Summary.of(summary.scheme, left) if is_real else left
+        )
+        return _combined(name, left.copy(Hand), right, False)
     if kind is list and in_place and name == "Add" and is_real:
         return extended(left, right)
     if kind in SETS:
@@ -145,6 +150,11 @@ def extended(items: list[Any], more: Any) -> list[Any]:
     traversal = Traversal()
     items.extend(traversal.each(more))
     return current().unordered(items, traversal.origin)
+
+
+def _adds_from_the_right(kind: type) -> bool:
+    """Python asks such a value first, even for `+=`. So `cards += hand` makes a hand, and leaves the list."""
+    return hasattr(kind, "__radd__")
 
 
 def _leaves_to_hand(value: Any) -> bool:

@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 from deckodds.cards.hand import Hand
 from deckodds.cards.likeness import strict
 from deckodds.tracing.abstraction import Origin
-from deckodds.tracing.foreign import foreign, foreign_items, real
+from deckodds.tracing.foreign import foreign, foreign_items, reaches, real
 from deckodds.tracing.purity import changes_watched
 from deckodds.tracing.run import Run, Unlisted, current
 from deckodds.tracing.signals import Interruption
@@ -98,6 +98,28 @@ def listed(items: Any) -> tuple[list[Any], Origin | None]:
     return found, origin
 
 
+def is_lazy(items: Any) -> bool:
+    """Whether code may run between one item and the next."""
+    return (
+        type(items) is Pending or type(items) is GeneratorType or type(items) in (map, filter, zip, enumerate)
+    )
+
+
+def listed_in_turn(items: Any, take: Callable[[list[Any]], None]) -> tuple[list[Any], Origin | None]:
+    """Like `listed`, for a reader that may fail at an item, or run code on it, before the next is made.
+
+    While their order is known, `take` is shown the items so far each time that one comes.
+    """
+    if not is_lazy(items):
+        return listed(items)
+    traversal, found = Traversal(), []
+    for item in traversal.each(items):
+        found.append(item)
+        if traversal.origin is None and type(item) is not int:
+            take(found)
+    return found, traversal.origin
+
+
 class _Drained(Interruption):
     """The last unordered container that was under way has been gone through."""
 
@@ -126,7 +148,7 @@ class Traversal:
             self._watched.append(items)
             return items.results(self)
         is_at_hand = type(items) in (list, dict, Counter, defaultdict) and not current().origin_of(items)
-        return list(items) if is_at_hand else self(items)
+        return list(items) if is_at_hand and not reaches(self._watched, items) else self(items)
 
     def through(self, items: list[Any], origin: Any) -> Iterator[Any]:
         run: Run = current()
@@ -264,7 +286,12 @@ def adds_exactly(number: Any) -> bool:
     kind = type(number)
     if kind is StandIn:
         return bool(lift(number, adds_exactly, adds_exactly))
-    return kind in (int, bool, Fraction) or (kind is float and abs(number) < 2**32 and not number * 2**10 % 1)
+    if kind not in (int, bool, Fraction, float):
+        return False
+    is_short = abs(number) < 2**32 and not number * 2**10 % 1
+    if (kind is float) == is_short:
+        current().abstraction.note_term(is_float=is_short)
+    return kind is not float or (is_short and current().abstraction.floats_add_exactly)
 
 
 def in_any_order(items: Any, watched: Any, totals: Callable[[], tuple[Any, ...]], ways: Sequence[str]) -> Any:
@@ -316,6 +343,13 @@ def _commutes(total: Any, way: str) -> bool:
 def are_keys(items: Collection[Any]) -> bool:
     """Whether a set of these is the same in any order. Of 1 and `True`, it would keep the first."""
     kinds = set(map(type, items))
-    return len(kinds - {str, type(None)}) <= 1 and (
-        kinds <= ATOMS - {float} or all(is_plain(item) and has_usual_equality(item) for item in items)
+    if len(kinds - {str, type(None)}) > 1:
+        return False
+    return kinds <= ATOMS - {float} or (
+        all(is_plain(item) and has_usual_equality(item) for item in items) and are_alike_if_equal(items)
     )
+
+
+def are_alike_if_equal(values: Collection[Any]) -> bool:
+    """`(1,)` and `(1.0,)` are not."""
+    return len(set(values)) == len(set(map(strict, values)))

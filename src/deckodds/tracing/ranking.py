@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any
 
 from deckodds.tracing.abstraction import Origin
+from deckodds.tracing.foreign import foreign, reaches
 from deckodds.tracing.maps import without_repeats
 from deckodds.tracing.operators import callee, compare, tested
-from deckodds.tracing.order import Traversal, listed, tied
+from deckodds.tracing.order import Traversal, is_lazy, listed, tied
 from deckodds.tracing.run import Run, current
 from deckodds.tracing.standin import StandIn, applied
 from deckodds.tracing.summary import Summary
@@ -92,8 +93,32 @@ def sort(items: Any, /, *, key: Any = None, reverse: Any = False) -> list[Any]:
 
 
 def sort_in_place(items: list[Any], /, *, key: Any = None, reverse: Any = False) -> None:
-    items[:] = sort(items, key=key, reverse=reverse)
+    """Python's list is empty while it is sorted, and is left part sorted if a comparison fails."""
+    found, origin = listed(items)
+    if reaches((key, *found), items):
+        foreign(items.sort, key=key, reverse=reverse)
+    elif origin:
+        items[:] = ranked(found, origin, key, reverse)
+    else:
+        keys = iter(_keys(found, None, key)[0])
+        items.sort(key=lambda _: next(keys), reverse=bool(reverse))
     current().sorted(items)
+
+
+def _contenders(pick: Callable[..., Any], items: Any, key: Any) -> tuple[list[Any], list[Any], Origin | None]:
+    """The items that may be picked, their keys, and why their order is unknown if it is.
+
+    Python works out each key and compares it before it makes the next item, as shows if one draws or fails.
+    """
+    traversal, function = Traversal(key), key is not None and callee(key)
+    found, keys = [], []
+    for item in traversal.each(items):
+        found.append(item)
+        keys.append(function(item) if function else item)
+        if traversal.origin is None and len(keys) == 2:
+            loser = 1 - pick((0, 1), key=_keys(keys, None, None)[0].__getitem__)
+            del found[loser], keys[loser]
+    return found, keys, traversal.origin
 
 
 def _extreme(pick: Callable[..., Any], /, *args: Any, key: Any = None, default: Any = _NO_DEFAULT) -> Any:
@@ -107,14 +132,12 @@ def _extreme(pick: Callable[..., Any], /, *args: Any, key: Any = None, default: 
         return applied(pick, *args)
     if kinds == [Summary] and key is None:
         return args[0].extreme(pick) if args[0] else _extreme(pick, [], default=default)
-    if key is None:
-        items, origin = listed(without_repeats(args[0]) if len(args) == 1 else args)
+    source = args[0] if len(args) == 1 else args
+    if key is None and not is_lazy(source := without_repeats(source)):
+        items, origin = listed(source)
         keys = items
     else:
-        # Each key is worked out before the next item is, which shows if either draws.
-        traversal, function = Traversal(key), callee(key)
-        pairs = [(item, function(item)) for item in traversal.each(args[0] if len(args) == 1 else args)]
-        items, keys, origin = [item for item, _ in pairs], [key for _, key in pairs], traversal.origin
+        items, keys, origin = _contenders(pick, source, key)
     if not items:
         return pick(items) if default is _NO_DEFAULT else default
     if key is None and set(map(type, items)) == {int}:

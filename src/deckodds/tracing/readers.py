@@ -16,7 +16,16 @@ from deckodds.tracing.maps import (
     without_repeats,
 )
 from deckodds.tracing.operators import DICTS, binary, callee, tested
-from deckodds.tracing.order import Pending, Traversal, adds_exactly, are_keys, in_order, listed, tied
+from deckodds.tracing.order import (
+    Pending,
+    Traversal,
+    adds_exactly,
+    are_keys,
+    in_order,
+    listed,
+    listed_in_turn,
+    tied,
+)
 from deckodds.tracing.run import Run, Unlisted, current
 from deckodds.tracing.standin import StandIn
 from deckodds.tracing.summary import Summary, over_summary
@@ -24,6 +33,7 @@ from deckodds.tracing.values import ATOMS
 
 Function = Callable[..., Any]
 _INTS = frozenset([int, bool])
+_NUMBERS = _INTS | {float, Fraction}
 
 
 def type_of(value: Any) -> Any:
@@ -46,7 +56,7 @@ def collected(kind: type, items: Any) -> Any:
     if kind is Counter and (items is None or has_counts(items)):
         return foreign(kind, items)
     run: Run = current()
-    found, origin = listed(items)
+    found, origin = listed_in_turn(items, lambda found: _check_hash(found[-1]))
     if origin and not algebra.are_of_one_type(found):
         run.keep_order(origin)
     if StandIn in map(type, found) and None not in run.abstraction.real_maps and not run.foreign:
@@ -58,11 +68,19 @@ def collected(kind: type, items: Any) -> Any:
     return run.unordered(kind(items if type(items) in SETS | DICTS else found), origin)
 
 
+def _check_hash(key: Any) -> None:
+    """Raise as a set would, if the key cannot be in one."""
+    for part in key if type(key) is tuple else ():
+        _check_hash(part)
+    if type(key).__hash__ is None and not isinstance(key, Unlisted):
+        hash(key)
+
+
 def comprehend(kind: str, items: Any) -> Any:
     items = over_summary(items)
     if kind != "dict":
         return copied(list, items) if kind == "list" else collected(set, items)
-    pairs, origin = listed(items)
+    pairs, origin = listed_in_turn(items, lambda pairs: _check_hash(pairs[-1][0]))
     keys = real([key for key, _ in pairs], only_equality=True)
     if origin and not are_keys(keys):
         current().keep_order(origin)
@@ -80,8 +98,17 @@ def total(function: Function, name: str, start: Any, items: Any, /, *args: Any, 
         return function(items)
     if type(items) is Summary and function is sum and not (args or kwargs):
         return items.sum()
-    found, origin = listed(items)
     start = args[0] if args else kwargs.get("start", start)
+
+    def take(found: list[Any]) -> None:
+        """Numbers can wait, but to add anything else may fail, or run code."""
+        nonlocal args, kwargs, start
+        if not _NUMBERS.issuperset(map(type_of, (start, found[-1]))):
+            start = total(function, name, start, list(found), *args, **kwargs)
+            args, kwargs = (), {"start": start}
+            found.clear()
+
+    found, origin = listed_in_turn(items, take)
     kinds = {type(start), *map(type, found)}
     if kinds <= {int, bool, Fraction}:
         return function(found, *args, **kwargs)
@@ -108,6 +135,9 @@ def arranged_by(function: Function, /, *args: Any, **kwargs: Any) -> Any:
     """`combinations`, `permutations` and `product`, which read their items at once."""
     run: Run = current()
     count = len(args) if function is itertools.product else 1
+    if function is itertools.product and real(kwargs).get("repeat") == 0:
+        # It then reads nothing.
+        return function(**kwargs)
     lists = [listed(items) for items in args[:count]]
     origin = next((origin for _, origin in lists if origin), None)
     arranged = function(*(found for found, _ in lists), *real(args[count:]), **real(kwargs))

@@ -284,7 +284,7 @@ class Summary(Unlisted):
         if type(more) is not Pending and type(more) not in (*KINDS, Summary, StandIn):
             self.give_up()
         # A comprehension that reads this very summary would have seen it grow.
-        if type(more) is Pending and not holds_nothing_unknown(more.make):
+        if type(more) is Pending and (more.source is self or not holds_nothing_unknown(more.make)):
             self.give_up()
         try:
             items, origin = listed(more)

@@ -14,6 +14,7 @@ cases        code that reads a hand under a suit or a rank that depends on the d
 library      `len`, `max`, `subsets` and the like, on cards that are held
 symbols      what variables hold meanwhile
 pure         the pieces that are left to Python, checked to have no effects
+spelling     checks that names and generators mean what they are taken to
 ownership    which containers a function may change
 values       the values of terms, by number
 unordered    containers in no known order

@@ -23,6 +23,7 @@ from deckodds.tracing.formulas.library import Library, OneOf, converted
 from deckodds.tracing.formulas.ownership import free_names, variables_of
 from deckodds.tracing.formulas.play import FaceDown, Play, impatience
 from deckodds.tracing.formulas.pure import Source, users_function
+from deckodds.tracing.formulas.spelling import READ_WHOLE, name_called
 from deckodds.tracing.formulas.symbols import (
     Bindings,
     Held,
@@ -163,7 +164,7 @@ class Expressions(ABC):
             return self.play.size(value) > 0
         return bool(value) if is_real(value) else self.builder.truth(value)
 
-    def iterable(self, node: ast.expr) -> Any:
+    def iterable(self, node: ast.expr, is_read_whole: bool = False) -> Any:
         """The value of something that is about to be gone through, with a list in place of an iterator."""
         if isinstance(node, ast.Call | ast.GeneratorExp) and not self.acts(node):
             if self.builder.is_setting_up:
@@ -171,13 +172,26 @@ class Expressions(ABC):
                 return _listed(value) if isinstance(value, Iterator) else value
             if self._is_native(node):
                 return self.native(as_list(node))
-        return self._ListComp(node) if isinstance(node, ast.GeneratorExp) else self.value(node)
+        if not isinstance(node, ast.GeneratorExp):
+            return self.value(node)
+        return self._ListComp(node) if is_read_whole else self._ahead(node)
+
+    def _ahead(self, node: ast.GeneratorExp) -> Any:
+        """All the items of a generator, for a reader that may stop early, or act between them."""
+        items = self.iterable(node.generators[0].iter)
+        with self.play.early():
+            return self._comprehension(node, items)
 
     # The forms of expression
 
     def _operation(self, node: ast.expr) -> Any:
         text, parts = template_of(node)
-        return self._operate(node, text, [self.value(part) for part in parts])
+        # Python leaves off a chain of comparisons at the first that fails.
+        sure = 2 if isinstance(node, ast.Compare) and len(node.ops) > 1 else len(parts)
+        values = [self.value(part) for part in parts[:sure]]
+        with self.play.early():
+            values += [self.value(part) for part in parts[sure:]]
+        return self._operate(node, text, values)
 
     def _operate(self, node: ast.expr, text: str, values: Sequence[Any]) -> Any:
         if OneOf in map(type, values):
@@ -195,7 +209,7 @@ class Expressions(ABC):
                     held.has_cards
                 ):
                     result = self.run(
-                        "_0 > 0" if isinstance(op, ast.In) else "_0 == 0", self.library.count(held, item)
+                        "_0 > 0" if isinstance(op, ast.In) else "_0 == 0", self.library.copies(held, item)
                     )
                 case ast.Subscript(), [Groups() as groups, key] if text == "_0[_1]":
                     result = groups.item(key)
@@ -216,7 +230,9 @@ class Expressions(ABC):
     def _List(self, node: ast.List | ast.Tuple) -> Any:
         kind = list if isinstance(node, ast.List) else tuple
         parts = [
-            self.iterable(part.value) if isinstance(part, ast.Starred) else self._one(part)
+            self.iterable(part.value, is_read_whole=True)
+            if isinstance(part, ast.Starred)
+            else self._one(part)
             for part in node.elts
         ]
         helds = [held for held in map(as_held, parts) if held]
@@ -245,7 +261,7 @@ class Expressions(ABC):
     _SetComp = _DictComp = _ListComp
 
     def _GeneratorExp(self, node: ast.GeneratorExp) -> Any:
-        if type(held := self._ListComp(node)) is not Held:
+        if type(held := self._ahead(node)) is not Held:
             raise Unsuited("a generator may be read twice")
         return held
 
@@ -349,12 +365,13 @@ class Expressions(ABC):
         goes_through = name == "join" or (
             not name and owner is not next and _among(owner, [effects.choose, *self.library.functions])
         )
+        is_read_whole = name_called(node) in READ_WHOLE or (_among(owner, (max, min)) and not node.keywords)
         arguments = []
         for part in node.args:
             if isinstance(part, ast.Starred):
                 raise Unsuited("`*` spreads arguments")
             is_iterator = goes_through and seems_iterator(part)
-            arguments.append(self.iterable(part) if is_iterator else self.value(part))
+            arguments.append(self.iterable(part, is_read_whole) if is_iterator else self.value(part))
         named = {keyword.arg or "**": self.value(keyword.value) for keyword in node.keywords}
         if name is None:
             return self.call(owner, *arguments, **named)

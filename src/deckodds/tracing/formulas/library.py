@@ -60,7 +60,7 @@ class Library:
         }
         self.methods: dict[str, Callable[..., Any]] = {
             "subsets": partial(self._subsets, list, Hand),
-            "count": self.count,
+            "count": partial(self._count, True),
         }
 
     def each(self, held: Held, items_for: Callable[[Any], Held]) -> Held:
@@ -183,12 +183,14 @@ class Library:
     def _map(self, function: Any, held: Any, *others: Any) -> Any:
         if type(held) is not Held or others:
             return NotImplemented
-        return replace(self.each(held, lambda item: self.one(self._call(function, item))), kind=Iterator)
+        with self._play.early():
+            return replace(self.each(held, lambda item: self.one(self._call(function, item))), kind=Iterator)
 
     def _filter(self, function: Any, held: Any) -> Any:
         if type(held) is not Held:
             return NotImplemented
-        kept = self.each(held, lambda item: self.one(item, self._call(function or bool, item)))
+        with self._play.early():
+            kept = self.each(held, lambda item: self.one(item, self._call(function or bool, item)))
         return replace(kept, kind=Iterator)
 
     def _extreme(self, best: Any, held: Any, *others: Any, **named: Any) -> Any:
@@ -233,26 +235,31 @@ class Library:
             subsets.append(Item(subset, present))
         return container(outer, subsets, held.ordered)
 
-    def count(self, held: Held, wanted: Any = ANY_CARD, /, **attributes: Any) -> Any:
+    def copies(self, held: Held, wanted: Any) -> Any:
+        """What `in` counts. It takes a function for a card like any other."""
+        return self._count(False, held, wanted)
+
+    def _count(self, may_test: bool, held: Held, wanted: Any = ANY_CARD, /, **attributes: Any) -> Any:
         if held.kind is Iterator or (held.kind is not Hand and (attributes or wanted is ANY_CARD)):
             return NotImplemented
         run, play = self._builder.run, self._play
         if type(wanted) is OneOf and not wanted.held.has_cards:
             wanted = wanted.as_term()
         if play.is_ambiguous(wanted):
-            return play.in_each_case(wanted, partial(self.count, held, **attributes))
+            return play.in_each_case(wanted, partial(self._count, may_test, held, **attributes))
         if name := next((name for name, value in attributes.items() if play.is_ambiguous(value)), None):
             return play.in_each_case(
                 attributes[name],
-                lambda case: self.count(held, wanted, **attributes | {name: case}),
+                lambda case: self._count(may_test, held, wanted, **attributes | {name: case}),
             )
 
         def test(item: Any) -> Any:
             if held.kind is not Hand:
                 return run("[_0].count(_1)", item, wanted)
-            if isinstance(wanted, Symbol) or callable(wanted):
+            if may_test and (isinstance(wanted, Symbol) or callable(wanted)):
                 return self._call(wanted, item)
-            return wanted is ANY_CARD or self._builder.apply(self._builder.code(matches), item, wanted)
+            code = self._builder.code(_passes if may_test else matches)
+            return wanted is ANY_CARD or self._builder.apply(code, item, wanted)
 
         def passing(item: Any) -> Held:
             passes = self._builder.truth(test(item))
@@ -287,6 +294,10 @@ class Library:
             del items[places[0]]
         # Of equal cards the real hand may lose another, which changes only its order.
         return container(Hand, items, ordered=not items)
+
+
+def _passes(card: Any, wanted: Any) -> Any:
+    return wanted(card) if callable(wanted) else matches(card, wanted)
 
 
 def _kind_of(value: Any) -> type:

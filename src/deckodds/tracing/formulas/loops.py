@@ -6,8 +6,9 @@ Such a loop is rewritten to list what each round adds. The totals are then worke
 import ast
 from collections import defaultdict
 from copy import copy
-from functools import cache
+from functools import cache, reduce
 from numbers import Real
+from operator import add
 from typing import Any, NamedTuple
 
 from deckodds.compiler.scopes import bound_names, own_nodes
@@ -73,6 +74,9 @@ class Gathering(NamedTuple):
 def _added(old: Any, amounts: Any) -> Any:
     if not isinstance(old, Real):
         raise TypeError("the order of the rounds may matter")
+    if float in map(type, [old, *(amounts.inner if type(amounts) is Unordered else amounts)]):
+        # Since Python 3.12, `sum` rounds floats better than a loop does.
+        return reduce(add, amounts, old)
     return LIBRARY[sum](amounts, old)
 
 
@@ -100,6 +104,10 @@ def gathering(loop: ast.For) -> Gathering | None:
     ):
         return None
     return Gathering(body, rewriter.ways, names)
+
+
+def _is_written(node: ast.expr, text: str) -> bool:
+    return ast.unparse(node) == ast.unparse(ast.parse(text))
 
 
 class _Rewriter:
@@ -151,7 +159,9 @@ class _Rewriter:
                     case ast.Call(ast.Attribute(ast.Name(name), "setdefault"), [key, ast.List([])], []):
                         return name, "setdefault", ast.Tuple([key, item], ast.Load())
             case ast.Assign([ast.Subscript(ast.Name(name), key)], ast.BinOp(old, ast.Add(), amount)):
-                if ast.unparse(old) == f"{name}.get({ast.unparse(key)}, 0)":
+                if not isinstance(key, ast.Slice) and _is_written(
+                    old, f"{name}.get(({ast.unparse(key)}), 0)"
+                ):
                     return name, "get", ast.Tuple([key, amount], ast.Load())
             case ast.Assign([ast.Name(name)], ast.BinOp(ast.Name(old), ast.Add(), amount)) if old == name:
                 return name, "sum", amount
@@ -163,9 +173,11 @@ class _Rewriter:
                 return name, "set", value
             case ast.If(test, [ast.Assign([ast.Name(name)], item)], []):
                 for sign, way in ((">", "max"), ("<", "min")):
-                    better = f"{ast.unparse(item)} {sign} {name}"
-                    if ast.unparse(test) in (better, f"{name} is None or {better}"):
-                        return name, way if ast.unparse(test) == better else f"first {way}", item
+                    better = f"({ast.unparse(item)}) {sign} {name}"
+                    if _is_written(test, better):
+                        return name, way, item
+                    if _is_written(test, f"{name} is None or {better}"):
+                        return name, f"first {way}", item
             case ast.Return(value):
                 return "return", "set", value or ast.Constant(None)
         return None

@@ -90,6 +90,7 @@ class Play:
         self._main: tuple[Deck, FaceDown] | None = None
         self._conditions: list[tuple[Term, bool]] = []
         self._decided: dict[Term, bool] = {}
+        self._is_early = False
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -135,7 +136,21 @@ class Play:
 
         return self.builder.either(condition, partial(side, True, yes), partial(side, False, no))
 
+    @contextmanager
+    def early(self) -> Iterator[None]:
+        """For code that is traced sooner than Python would run it, if it would at all."""
+        was_early, self._is_early = self._is_early, True
+        try:
+            yield
+        finally:
+            self._is_early = was_early
+
+    def _check_in_turn(self) -> None:
+        if self._is_early:
+            raise Unsuited("an effect may come later, or not at all")
+
     def _effect(self) -> None:
+        self._check_in_turn()
         if self._conditions:
             raise Split(self._conditions[0][0])
         self.builder.is_setting_up = False
@@ -209,6 +224,7 @@ class Play:
         ]
 
     def score(self, points: Any) -> None:
+        self._check_in_turn()
         builder = self.builder
         if is_real(points):
             points = effects.points_of(points)

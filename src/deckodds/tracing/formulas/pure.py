@@ -11,6 +11,7 @@ import math
 import operator
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from enum import Enum
 from fractions import Fraction
@@ -26,8 +27,9 @@ from deckodds.compiler.source import Definition, clone, compiled, definition
 from deckodds.model.formulas import Unsuited
 from deckodds.tracing.formulas.lowering import FITS, fits, lowered
 from deckodds.tracing.formulas.ownership import changed_by, free_names, owned_by
+from deckodds.tracing.formulas.spelling import READ_WHOLE, check_spelling, name_called
 from deckodds.tracing.formulas.unordered import LIBRARY, Unordered, comprehension
-from deckodds.tracing.formulas.values import PURE_FILE, Code, Values
+from deckodds.tracing.formulas.values import OURS, PURE_FILE, Code, Lending, Values
 
 _HARMLESS = [
     abs, bool, divmod, enumerate, float, int, len, next, pow, range, reversed, round, str, zip, Card,
@@ -48,8 +50,6 @@ _IN_PLACE = {
     ast.LShift: "lshift", ast.RShift: "rshift", ast.MatMult: "matmul",
 }  # fmt: skip
 _MOST_ROUNDS = 100_000
-_OURS = "_deckodds_"
-"""The start of each name that we add to the user's code."""
 _Cached = type(lru_cache(len))
 
 
@@ -78,6 +78,7 @@ class Source:
         self.acting: dict[ast.AST, bool] = {}
         """Whether each part seems to have effects."""
         self.outside = vars(builtins) | function.__globals__ | around | {FITS: fits}
+        check_spelling(self.tree, self.outside)
 
 
 class Compiler:
@@ -141,7 +142,8 @@ class Compiler:
             outside = {
                 name: source.outside[name] for name in (free_names(node) - unset) & source.outside.keys()
             }
-            self._pieces[key] = Code(self.values, self._function(names, body, outside, owned))
+            kind = Lending if isinstance(node, Definition) else Code
+            self._pieces[key] = kind(self.values, self._function(names, body, outside, owned))
         return self._pieces[key]
 
     def _function(
@@ -184,7 +186,7 @@ def _without_defaults(tree: Definition) -> Definition:
     bare.args = copy(tree.args)
     bare.args.defaults, bare.args.kw_defaults = [], [None] * len(tree.args.kwonlyargs)
     if isinstance(bare, ast.FunctionDef):
-        bare.decorator_list, bare.name = [], _OURS
+        bare.decorator_list, bare.name = [], OURS
     return bare
 
 
@@ -193,8 +195,8 @@ def _with_results(statement: Any, owned: Sequence[str]) -> list[ast.stmt]:
     for node in [statement, *scopes.own_nodes(statement)]:
         if isinstance(node, ast.Return):
             node.value = ast.Tuple([ast.Constant(True), node.value or ast.Constant(None)], ast.Load())
-    copies = ast.parse("\n".join(f"{name} = {_OURS}copy_of({name})" for name in owned)).body
-    ending = f"return False, {_OURS}only({_OURS}locals(), {written_by(statement)})"
+    copies = ast.parse("\n".join(f"{name} = {OURS}copy_of({name})" for name in owned)).body
+    ending = f"return False, {OURS}only({OURS}locals(), {written_by(statement)})"
     return [*copies, statement, *ast.parse(ending).body]
 
 
@@ -221,7 +223,7 @@ class _Module:
 
 
 def _helper(name: str) -> ast.Name:
-    return ast.Name(_OURS + name, ast.Load())
+    return ast.Name(OURS + name, ast.Load())
 
 
 def _call(name: str, *arguments: ast.expr) -> ast.Call:
@@ -263,6 +265,9 @@ class _Rewriter(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> Any:
+        match node.args:
+            case [ast.GeneratorExp(item, loops), *_] if name_called(node) in (*READ_WHOLE, "max", "min"):
+                node.args[0] = ast.ListComp(item, loops)
         self.generic_visit(node)
         if isinstance(node.func, ast.Attribute) and node.func.attr not in _KNOWN_METHODS:
             node.args[:0] = [node.func.value, ast.Constant(node.func.attr)]
@@ -278,6 +283,13 @@ class _Rewriter(ast.NodeTransformer):
         return ast.Compare(_call("is", node.left, *node.comparators), node.ops, [ast.Constant(True)])
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        if isinstance(node.target, ast.Subscript) and not isinstance(node.target.slice, ast.Name | ast.Slice):
+            # The key is worked out once.
+            first = ast.Assign([ast.Name(f"{OURS}key", ast.Store())], node.target.slice)
+            node.target.slice = _helper("key")
+            return self.visit(ast.If(ast.Constant(True), [first, node], []))
+        if isinstance(getattr(node.target, "slice", None), ast.Slice):
+            raise Unsuited("a slice is added to")
         old = clone(node.target)
         old.ctx = ast.Load()
         is_owned = ast.Constant(getattr(old, "id", None) in self.owned)
@@ -298,15 +310,17 @@ class _Rewriter(ast.NodeTransformer):
             raise Unsuited("a `while` has an `else`")
         self.generic_visit(node)
         stop = ast.If(ast.UnaryOp(ast.Not(), node.test), [ast.Break()], [])
-        return ast.For(ast.Name(_OURS, ast.Store()), _call("rounds"), [stop, *node.body], [])
+        return ast.For(ast.Name(OURS, ast.Store()), _call("rounds"), [stop, *node.body], [])
 
     def visit_ListComp(self, node: Any) -> Any:
         _Rewriter(frozenset()).generic_visit(node)
         for loop in node.generators:
             loop.iter = _call("through", loop.iter)
         item = ast.Tuple([node.key, node.value], ast.Load()) if isinstance(node, ast.DictComp) else node.elt
-        listed: Any = ast.parse(f"lambda {_OURS}through: 0", mode="eval").body
+        listed: Any = ast.parse(f"lambda {OURS}through: 0", mode="eval").body
         listed.body = ast.ListComp(item, node.generators)
+        if isinstance(node, ast.GeneratorExp):
+            return _call("generator", listed)
         return _call("comprehension", _helper(type(node).__name__), listed)
 
     visit_SetComp = visit_DictComp = visit_GeneratorExp = visit_ListComp
@@ -321,10 +335,19 @@ def refuse_changeable(value: Any) -> None:
         raise TypeError("a shared container is changed")
 
 
-def _in_place(name: str, is_owned: bool, old: Any, other: Any) -> Any:
+def _generator(listed: Any) -> Any:
+    """It is worked out at once, so it must not read an iterator of which Python would leave some."""
+    for cell in listed.__closure__ or ():
+        with suppress(ValueError):
+            if hasattr(cell.cell_contents.__class__, "__next__"):
+                raise TypeError("a generator reads an iterator")
+    return comprehension(LIBRARY[iter], listed)
+
+
+def in_place(name: str, is_owned: bool, old: Any, other: Any) -> Any:
     if not is_owned:
         refuse_changeable(old)
-    elif name == "add" and isinstance(old, list):
+    elif name == "add" and isinstance(old, list) and not hasattr(other.__class__, "__radd__"):
         other = LIBRARY[list](other)
     return getattr(operator, f"__{name}__")(old, other)
 
@@ -348,17 +371,17 @@ def _rounds() -> Iterator[int]:
 
 
 _HELPERS: dict[str, Any] = {
-    f"{_OURS}comprehension": comprehension,
-    f"{_OURS}ListComp": lambda items: items,
-    f"{_OURS}SetComp": LIBRARY[set],
-    f"{_OURS}DictComp": LIBRARY[dict],
-    f"{_OURS}GeneratorExp": LIBRARY[iter],
-    f"{_OURS}sorted": LIBRARY[sorted],
-    f"{_OURS}copy_of": lambda value: copy(value) if is_changeable(value) else value,
-    f"{_OURS}locals": locals,
-    f"{_OURS}only": lambda variables, names: {name: variables[name] for name in names if name in variables},
-    f"{_OURS}in_place": _in_place,
-    f"{_OURS}method": _method,
-    f"{_OURS}is": _is,
-    f"{_OURS}rounds": _rounds,
+    f"{OURS}comprehension": comprehension,
+    f"{OURS}ListComp": lambda items: items,
+    f"{OURS}SetComp": LIBRARY[set],
+    f"{OURS}DictComp": LIBRARY[dict],
+    f"{OURS}generator": _generator,
+    f"{OURS}sorted": LIBRARY[sorted],
+    f"{OURS}copy_of": lambda value: copy(value) if is_changeable(value) else value,
+    f"{OURS}locals": locals,
+    f"{OURS}only": lambda variables, names: {name: variables[name] for name in names if name in variables},
+    f"{OURS}in_place": in_place,
+    f"{OURS}method": _method,
+    f"{OURS}is": _is,
+    f"{OURS}rounds": _rounds,
 }

@@ -10,15 +10,16 @@ from copy import copy
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+from deckodds.cards.hand import Hand
 from deckodds.compiler.scopes import own_nodes
 from deckodds.model.formulas import Term, Unsuited
 from deckodds.tracing.formulas.dealing import at_once
 from deckodds.tracing.formulas.expressions import Expressions
 from deckodds.tracing.formulas.loops import AddItem, Gathering, gathering
 from deckodds.tracing.formulas.ownership import changed_by, owned_by
-from deckodds.tracing.formulas.pure import written_by
+from deckodds.tracing.formulas.pure import in_place, written_by
 from deckodds.tracing.formulas.symbols import Bindings, Held, as_held, is_real
-from deckodds.tracing.formulas.syntax import over_items
+from deckodds.tracing.formulas.syntax import over_items, seems_iterator
 
 Then = Callable[[], Any]
 """Traces all that follows, and gives the result."""
@@ -94,9 +95,13 @@ class Frame(Expressions):
             case ast.Expr(
                 ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" as method), [item], [])
             ) if self._is_own_list(name):
-                self._extend(name, self._one(item) if method == "append" else self.iterable(item))
+                self._extend(
+                    name, self._one(item) if method == "append" else self.iterable(item, is_read_whole=True)
+                )
             case ast.AugAssign(ast.Name(name), ast.Add(), more) if self._is_own_list(name):
-                self._extend(name, self.iterable(more))
+                self._add_to_list(
+                    name, self.iterable(more, True) if seems_iterator(more) else self.value(more)
+                )
             case ast.For() if self.play.deals_at_once and (whole := at_once(node)):
                 self._statement(whole)
                 self._forget([ast.unparse(node.target)])
@@ -106,6 +111,8 @@ class Frame(Expressions):
                 self._native(node, self._now)
             case ast.Expr(value):
                 self.value(value)
+            case ast.Assign([ast.Tuple() as target], ast.GeneratorExp() as items):
+                self.assign(target, self.iterable(items, is_read_whole=True))
             case ast.Assign(targets, value):
                 self._assign_all(targets, self.value(value))
             case ast.AnnAssign(target, _, ast.expr() as value):
@@ -134,6 +141,16 @@ class Frame(Expressions):
         self.variables[name] = (
             self.run("_0 + _1", self.variables[name], more) if joined is NotImplemented else joined
         )
+
+    def _add_to_list(self, name: str, more: Any) -> None:
+        """`+=` extends a list, unless it is given a hand. Then Python makes a new hand."""
+        old, held = self.variables[name], as_held(more)
+        if held is None:
+            self.variables[name] = self.builder.apply(self.builder.code(in_place), "add", True, old, more)
+        elif held.kind is Hand:
+            self.variables[name] = self.library.add(old, more)
+        else:
+            self._extend(name, more)
 
     def _augment(self, name: str, node: ast.AugAssign) -> None:
         old, whole = self.variables[name], _as_operation(node)

@@ -285,6 +285,8 @@ class Builder:
             return yes
         if type(yes) is Bindings:
             return Bindings({name: self._merge_variable(condition, name, yes, no) for name in yes | no})
+        if any(isinstance(side, Symbol) and callable(side) for side in (yes, no)):
+            raise Unsuited("a nested function is kept for later")
         first, second = as_held(yes), as_held(no)
         are_alike = first and second and first.kind is second.kind and Held in (type(yes), type(no))
         if first and second and are_alike and not (first.is_record and second.is_record):

@@ -32,6 +32,9 @@ FALSE, TRUE, NOTHING, FAILED = range(4)
 PURE_FILE = "<pure>"
 """The file name of code that was checked to have no effects."""
 
+OURS = "_deckodds_"
+"""The start of each name that we add to the user's code."""
+
 _MOST_VALUES = 4_000_000
 _ATOMS = (
     bool,
@@ -61,6 +64,7 @@ class Values:
         """Those, and `FAILED`."""
         self.trusted: dict[int, object] = {}
         """The functions, classes and cards that never change, by their `id`."""
+        self._lent: set[Value] = set()
         self._numbers: dict[Hashable, Value] = {strict(False): FALSE, strict(True): TRUE}
 
     def number(self, real: Any) -> Value:
@@ -71,6 +75,11 @@ class Values:
             kind, real = Unordered, Unordered(real)
         key = self._unordered_key(real.inner) if kind is Unordered else self._key(real)
         return self._numbers.get(key) or self._numbered(key, real)
+
+    def lent(self, function: Any) -> Value:
+        """A nested function, with the values that its variables have now. It may be called, but not kept."""
+        self._lent.add(number := self._numbered((Lending, id(function)), function))
+        return number
 
     def either(self, options: Iterable[Any]) -> Value:
         found = frozenset(value for option in options for value in self.eithers.get(option, [option]))
@@ -88,7 +97,7 @@ class Values:
         return self._numbered((Gather, kind, *items), Unordered(reals))
 
     def is_plain(self, value: Value) -> bool:
-        return value != NOTHING and value not in self.doubtful
+        return value != NOTHING and value not in self.doubtful and value not in self._lent
 
     def _numbered(self, key: Hashable, real: Any) -> Value:
         number = self._numbers.setdefault(key, len(self.reals))
@@ -116,8 +125,13 @@ class Values:
             return kind, *self._keys(cards_in(real))
         if dataclasses.is_dataclass(kind) and kind.__dataclass_params__.frozen:  # type: ignore[attr-defined]
             return kind, *self._keys([getattr(real, field.name) for field in dataclasses.fields(real)])
-        if id(real) in self.trusted or (kind is FunctionType and real.__code__.co_filename == PURE_FILE):
+        if id(real) in self.trusted:
             return None, id(real)
+        if kind is FunctionType and real.__code__.co_filename == PURE_FILE:
+            # Only the variables of a helper that has returned can no longer change.
+            if real.__closure__ and OURS not in real.__qualname__:
+                raise Unsuited("a nested function is kept for later")
+            return None, id(real), *self._keys([cell.cell_contents for cell in real.__closure__ or ()])
         if kind is BuiltinMethodType and real.__name__ in ("get", "count", "index"):
             return kind, real.__name__, self._key(real.__self__)
         raise Unsuited(f"a {kind.__name__} may change")
@@ -159,13 +173,23 @@ class Code(Function):
             reals = [Unordered(real.inner) if type(real) is Unordered else real for real in reals]
         try:
             try:
-                return values.number(self.run(*reals))
+                return self._number(self.run(*reals))
             except NeedsOrder:
-                return values.either(in_every_order(lambda: values.number(self.run(*reals))))
+                return values.either(in_every_order(lambda: self._number(self.run(*reals))))
         except MemoryError:
             raise
         except Exception:
             return FAILED
+
+    def _number(self, result: Any) -> Value:
+        return self.values.number(result)
+
+
+class Lending(Code):
+    """Makes a nested function, for code that is about to call it."""
+
+    def _number(self, result: Any) -> Value:
+        return self.values.lent(result)
 
 
 class Gather(Function):
