@@ -5,7 +5,7 @@ Each meets the referee as it is, with summaries, and as a formula of hands if it
 
 from collections import Counter
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 from cross_check import unaided
@@ -34,6 +34,10 @@ def with_a_formula(function):
 
 def five():
     return Deck([1, 1, 2, 2, 3])
+
+
+def six():
+    return Deck.standard(ranks=3, suits=2)
 
 
 def drawn(deck, count):
@@ -297,6 +301,139 @@ def key_that_pops():
     return cards_left(sorted(card + 0 for card in five().draw(3)))
 
 
+@case
+def deck_size_in_generator():
+    deck, total = five(), 0
+    deck.draw(2)
+    for left in (len(deck) for _ in range(2)):
+        total += left * deck.draw()
+    return total
+
+
+def pay(card):
+    score(card.rank)
+
+
+@case
+def helper_scores_the_best_card():
+    pay(max(six().draw(3)))
+    return 0
+
+
+@case
+def score_for_each_of_best_subset():
+    best = max(six().draw(3).subsets(2), key=lambda h: sum(c.rank for c in h))
+    return len([score(c.rank) for c in best])
+
+
+@case
+def nested_helper_chooses_for_best():
+    deck = Deck([1, 2, 3, 4, 5])
+    hand = deck.draw(2)
+
+    def guess(card):
+        return card * (choose([1, 2, 3, 4, 5]) == deck.draw())
+
+    return guess(max(hand))
+
+
+@case
+def score_in_a_comprehension_that_reads_the_first_card():
+    cards = list(six().draw(2))
+    return len([score(1) for c in cards if c.suit == c.suit or cards[0].suit])
+
+
+def pay_pair(a, b):
+    score(2 if a.rank == b.rank else 0)
+    return 1
+
+
+@case
+def helper_scores_each_pair():
+    return sum(pay_pair(a, b) for a, b in combinations(six().draw(3), 2))
+
+
+# The order of a hand
+
+
+@case
+def same_test_of_two_places():
+    cards = list(five().draw(2))
+    if cards[0] > 1:
+        if cards[1] > 1:
+            return 0
+        return 1
+    return 0
+
+
+@case
+def same_test_of_two_drawn_cards():
+    deck = six()
+    cards = [deck.draw() for _ in range(3)]
+    if cards[0].rank == 1:
+        return 0 if cards[1].rank == 1 else 1
+    return 0
+
+
+@case
+def match_on_the_suits_of_a_hand():
+    match [c.suit for c in six().draw(2)]:
+        case ["spades", "spades"]:
+            return 0
+        case ["spades", _] | [_, "spades"]:
+            return 1
+        case _:
+            return 0
+
+
+@case
+def keep_or_reroll_each_card():
+    return (
+        sum([c if choose(["keep", "roll"]) == "keep" else roll(4) for c in Deck([1, 2, 3, 4]).draw(2)]) == 6
+    )
+
+
+@case
+def choice_for_each_card():
+    deck = Deck([1, 2, 3, 4, 5])
+    return sum([card * (choose([1, 2, 3, 4, 5]) == deck.draw()) for card in deck.draw(2)])
+
+
+@case
+def rival_and_player_for_each_card():
+    return sum([card * choose([1, 2]) + choose([0, 1], rival=True) for card in five().draw(2)]) % 4
+
+
+@case
+def keep_or_swap_each_sorted_card():
+    deck = Deck([1, 2, 3, 4, 5])
+    return (
+        sum(
+            [
+                c if choose(["keep", "swap"]) == "keep" else deck.draw()
+                for c in sorted(deck.draw(2), reverse=True)
+            ]
+        )
+        == 6
+    )
+
+
+@case
+def counts_in_a_list_made_from_the_hand():
+    hand = five().draw(3)
+    counts = [0 for _ in hand]
+    for card in hand:
+        counts[card - 1] += 1
+    return max(counts)
+
+
+@with_a_formula
+def choices_with_nothing_between_them():
+    deck = five()
+    kept = [card for card in deck.draw(2) if choose([True, False])]
+    return sum(kept) + deck.draw() == 4
+
+
 # `+=` with a hand makes a new hand
 
 
@@ -407,6 +544,57 @@ def key_made_by_a_helper():
 
 
 @case
+def helper_reads_the_total_in_a_while():
+    total = sum(five().draw(2))
+    aces = 2
+
+    def is_bust():
+        return total > 3
+
+    while aces and is_bust():
+        total -= 2
+        aces -= 1
+    return total
+
+
+@case
+def helper_reads_list_that_loop_fills():
+    ranks, kept = sorted(card.rank for card in six().draw(3)), []
+
+    def is_new(rank):
+        return rank not in kept
+
+    for rank in ranks:
+        if is_new(rank):
+            kept.append(rank)
+    return len(kept)
+
+
+@case
+def helper_reads_the_loop_variable():
+    ranks = sorted(card.rank for card in six().draw(3))
+    rank, total = 0, 0
+
+    def worth():
+        return rank * 2
+
+    for rank in ranks:  # noqa: B007
+        total += worth()
+    return total
+
+
+@case
+def helper_reads_what_the_statement_pops():
+    ranks = sorted(c.rank for c in six().draw(3))
+
+    def left():
+        return len(ranks)
+
+    points = ranks.pop() * left()
+    return points + 1
+
+
+@case
 def closure_from_another_loop():
     for card in [0]:
         last = lambda: card  # noqa: B023, E731
@@ -511,8 +699,9 @@ def test_rules_mean_what_they_do_in_python(rules):
     for reductions in ("all", "kinds"):
         with unaided("plain", "summaries", lambda engine, policy: summarise(engine.tracer)):
             assert solve_with(rules(), solver="plain", reductions=reductions).value == verdict.value
-    try:
-        solver = Solver(Tracing(rules(), lambda: None).formula, exact, False, lambda: None)
-        assert solver.value(solver.formula.start, ()) == verdict.value
-    except Unsuited:
-        assert rules.__name__ not in WITH_A_FORMULA
+    for brief in (True, False):
+        try:
+            solver = Solver(Tracing(rules(), lambda: None, brief).formula, exact, False, lambda: None)
+            assert solver.value(solver.formula.start, ()) == verdict.value
+        except Unsuited:
+            assert brief or rules.__name__ not in WITH_A_FORMULA

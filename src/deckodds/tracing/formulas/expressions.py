@@ -68,6 +68,14 @@ class Closure(Symbol):
     def as_term(self) -> Any:
         return self.frame.native(self.tree)
 
+    def names(self) -> set[str]:
+        """Those that it reads, itself or through other nested functions."""
+        closures = [self]
+        for closure in closures:
+            read = closure.frame.reads(closure.tree).values()
+            closures += [one for one in read if type(one) is Closure and one not in closures]
+        return {name for closure in closures for name in free_names(closure.tree)}
+
 
 class Expressions(ABC):
     """One call of a function, as far as its expressions go."""
@@ -179,7 +187,7 @@ class Expressions(ABC):
     def _ahead(self, node: ast.GeneratorExp) -> Any:
         """All the items of a generator, for a reader that may stop early, or act between them."""
         items = self.iterable(node.generators[0].iter)
-        with self.play.early():
+        with self.play.on_trial():
             return self._comprehension(node, items)
 
     # The forms of expression
@@ -189,7 +197,7 @@ class Expressions(ABC):
         # Python leaves off a chain of comparisons at the first that fails.
         sure = 2 if isinstance(node, ast.Compare) and len(node.ops) > 1 else len(parts)
         values = [self.value(part) for part in parts[:sure]]
-        with self.play.early():
+        with self.play.on_trial():
             values += [self.value(part) for part in parts[sure:]]
         return self._operate(node, text, values)
 

@@ -6,6 +6,7 @@ A function here gives `NotImplemented` to leave the work to Python, which gets t
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from math import comb
@@ -66,10 +67,11 @@ class Library:
     def each(self, held: Held, items_for: Callable[[Any], Held]) -> Held:
         """The lists that a function gives for the items, joined."""
         none = Held(list, (), True)
-        parts = [
-            self._play.branch(present, partial(items_for, value), lambda: none)
-            for value, present, _ in held.items
-        ]
+        with nullcontext() if held.ordered else self._play.in_no_order():
+            parts = [
+                self._play.branch(present, partial(items_for, value), lambda: none)
+                for value, present, _ in held.items
+            ]
         items = tuple(
             new._replace(key=old.key)
             for old, part in zip(held.items, parts, strict=True)
@@ -147,12 +149,14 @@ class Library:
                 replace(found, kind=list) if type(found) is Held and found.kind is Iterator else found
             )
 
-        return values[at].pick(self.each(values[at].held, result))
+        with self._play.on_trial():
+            return values[at].pick(self.each(values[at].held, result))
 
     def in_any_order(self, pair: Held, trace: Callable[[Held], Sequence[Held]]) -> list[Held]:
         """Trace something on each order of a few items. Each list that it gives has at most one item."""
         builder, joined = self._builder, []
-        orders = [trace(Held(pair.kind, items, True)) for items in itertools.permutations(pair.items)]
+        with self._play.on_trial():
+            orders = [trace(Held(pair.kind, items, True)) for items in itertools.permutations(pair.items)]
         for lists in zip(*orders, strict=True):
             if any(len(held.items) > 1 for held in lists):
                 raise Unsuited("the order of a subset may matter")
@@ -183,13 +187,13 @@ class Library:
     def _map(self, function: Any, held: Any, *others: Any) -> Any:
         if type(held) is not Held or others:
             return NotImplemented
-        with self._play.early():
+        with self._play.on_trial():
             return replace(self.each(held, lambda item: self.one(self._call(function, item))), kind=Iterator)
 
     def _filter(self, function: Any, held: Any) -> Any:
         if type(held) is not Held:
             return NotImplemented
-        with self._play.early():
+        with self._play.on_trial():
             kept = self.each(held, lambda item: self.one(item, self._call(function or bool, item)))
         return replace(kept, kind=Iterator)
 

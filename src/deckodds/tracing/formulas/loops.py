@@ -81,13 +81,14 @@ def _added(old: Any, amounts: Any) -> Any:
 
 
 def _counted(old: Any, pairs: Any, may_be_new: bool) -> Any:
+    old = old.in_order() if type(old) is Unordered and not isinstance(old.inner, dict) else old
     counts = copy(old.inner if type(old) is Unordered else old)
     for key, amount in pairs.take() if type(pairs) is Unordered else pairs:
         if type(key) not in (int, str) or type(amount) is not int or (type(counts) is list and may_be_new):
             raise TypeError("the order of the rounds may matter")
         counts[key] = (counts.get(key, 0) if may_be_new or type(counts) is Tally else counts[key]) + amount
     is_ordered = type(old) is not Unordered and len(counts) == len(old)
-    return counts if is_ordered else Unordered(counts) if isinstance(counts, dict) else old.in_order()
+    return counts if is_ordered else Unordered(counts)
 
 
 @cache

@@ -90,7 +90,9 @@ class Play:
         self._main: tuple[Deck, FaceDown] | None = None
         self._conditions: list[tuple[Term, bool]] = []
         self._decided: dict[Term, bool] = {}
-        self._is_early = False
+        self._is_on_trial = False
+        self._movers: list[str] = []
+        """Who made each move so far: chance, the player or the rival."""
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -113,7 +115,8 @@ class Play:
         return type(value) is Term and self.cases.is_ambiguous(value, tuple(self._conditions))
 
     def in_each_case(self, term: Term, trace: Callable[[Any], Any]) -> Any:
-        return self.cases.each(term, self.branch, trace)
+        with self.on_trial():
+            return self.cases.each(term, self.branch, trace)
 
     def branch(self, condition: Condition, yes: Callable[[], Any], no: Callable[[], Any]) -> Any:
         if (
@@ -122,9 +125,9 @@ class Play:
             and not self._conditions
         ):
             self._decided[condition] = bool(self._decide(2, partial(Branch, term=condition)))
-        known = self._decided | dict(self._conditions)
-        if type(condition) is bool or condition in known:
-            return yes() if known.get(condition, condition) else no()  # type: ignore[arg-type]
+        # To be inside a branch on the same term settles nothing: `cards[0]` and `cards[1]` may be one term.
+        if type(condition) is bool or condition in self._decided:
+            return yes() if self._decided.get(condition, condition) else no()  # type: ignore[arg-type]
         assert type(condition) is Term
 
         def side(holds: bool, trace: Callable[[], Any]) -> Any:
@@ -137,16 +140,24 @@ class Play:
         return self.builder.either(condition, partial(side, True, yes), partial(side, False, no))
 
     @contextmanager
-    def early(self) -> Iterator[None]:
-        """For code that is traced sooner than Python would run it, if it would at all."""
-        was_early, self._is_early = self._is_early, True
+    def on_trial(self) -> Iterator[None]:
+        """For code that Python may run later, or less often, than it is traced. It must have no effects."""
+        was_on_trial, self._is_on_trial = self._is_on_trial, True
         try:
             yield
         finally:
-            self._is_early = was_early
+            self._is_on_trial = was_on_trial
+
+    @contextmanager
+    def in_no_order(self) -> Iterator[None]:
+        """For rounds that may really come in another order. That changes what is known at a choice."""
+        before = len(self._movers)
+        yield
+        if len(set(self._movers[before:])) > 1:
+            raise Unsuited("the order of a hand decides what a player knows")
 
     def _check_in_turn(self) -> None:
-        if self._is_early:
+        if self._is_on_trial:
             raise Unsuited("an effect may come later, or not at all")
 
     def _effect(self) -> None:
@@ -171,6 +182,7 @@ class Play:
         if self._draws_left < 0:
             raise Unsuited("there are too many draws")
         size = self._take(pile, 1 if n is None else n)
+        self._movers.append("chance")
         cards = [self.builder.terms.slot(self.slots + place) for place in range(size)]
         self.slots += size
         self.since += [size] * (size > 0)
@@ -180,6 +192,7 @@ class Play:
         return FaceDown(self._take(pile, n))
 
     def size(self, pile: Deck | FaceDown) -> int:
+        self._check_in_turn()
         return self._pile(pile).size if self._main else len(pile)  # type: ignore[arg-type]
 
     def _take(self, pile: Deck | FaceDown, n: Any) -> int:
@@ -205,6 +218,7 @@ class Play:
         held = as_held(options)
         if not (held and held.items and held.is_certain and is_real(rival)):
             raise Unsuited("the options depend on the deal")
+        self._movers.append("rival" if rival else "player")
         return held.items[
             self._decide(len(held.items), partial(Choice, options=held, rival=bool(rival)))
         ].value
@@ -213,6 +227,7 @@ class Play:
         if not is_real(faces):
             raise Unsuited("the faces depend on the deal")
         self._effect()
+        self._movers.append("chance")
         die = _Die()
         token = DEALER.set(die)
         effects.roll(faces)

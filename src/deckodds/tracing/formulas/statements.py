@@ -14,7 +14,7 @@ from deckodds.cards.hand import Hand
 from deckodds.compiler.scopes import own_nodes
 from deckodds.model.formulas import Term, Unsuited
 from deckodds.tracing.formulas.dealing import at_once
-from deckodds.tracing.formulas.expressions import Expressions
+from deckodds.tracing.formulas.expressions import Closure, Expressions
 from deckodds.tracing.formulas.loops import AddItem, Gathering, gathering
 from deckodds.tracing.formulas.ownership import changed_by, owned_by
 from deckodds.tracing.formulas.pure import in_place, written_by
@@ -183,6 +183,9 @@ class Frame(Expressions):
 
     def _native(self, node: ast.stmt, then: Then, items: Any = None) -> Any:
         """Leave a statement to Python."""
+        closures = [value for value in self.reads(node).values() if type(value) is Closure]
+        if any(closure.names().intersection(written_by(node)) for closure in closures):
+            raise Unsuited("a nested function reads a variable that changes while Python runs a statement")
         result = self.native(node, self._owned, items)
 
         def go_on() -> Any:
