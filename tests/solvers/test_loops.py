@@ -228,3 +228,21 @@ def test_a_count_is_scored_whatever_inner_loops_do():
                 return rounds
 
     assert solve(rounds_to_a_six).value == 1 / (1 - Fraction(5, 6) ** 3)
+
+
+def test_a_name_that_a_pattern_binds_is_no_tally():
+    @game
+    def count_that_starts_again():
+        total = 0
+        while roll(2) == 1:
+            total += 1
+            match roll({"go on": 999, 0: 1}):
+                case "go on":
+                    pass
+                case total:
+                    pass
+        return total
+
+    # As a tally it would come to 1. It is worth 999/1001, and has endless positions.
+    with pytest.raises(DeckOddsError, match="gone round"):
+        solve(count_that_starts_again)

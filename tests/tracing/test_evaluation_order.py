@@ -3,7 +3,10 @@
 Each meets the referee as it is, with summaries, and as a formula of hands if it has one.
 """
 
-from collections import Counter
+import weakref
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations, product
 
@@ -11,7 +14,7 @@ import pytest
 from cross_check import unaided
 from referee import referee
 
-from deckodds import Deck, Hand, choose, game, roll, score
+from deckodds import Card, Deck, Hand, choose, game, roll, score
 from deckodds.cards.numbers import exact
 from deckodds.model.formulas import Unsuited
 from deckodds.solvers.hands.solver import Solver
@@ -689,6 +692,130 @@ def tenths_added_in_a_loop():
 @case
 def keys_that_are_equal_inside():
     return len(str({(1 if card == 1 else 1.0,) for card in Deck([1, 2, 3]).draw(2)}))
+
+
+@case
+def zero_stake_on_cards_of_both_signs():
+    deck = Deck([-1, 1, 2])
+    return deck.draw() * 0.0 == deck.draw() * 0.0
+
+
+@case
+def equal_prices_written_two_ways():
+    deck = Deck([Card(name="a", price=Decimal("1.5")), Card(name="b", price=Decimal("1.50"))])
+    return deck.draw().price == deck.draw().price
+
+
+# Several cards that come as one value
+
+
+@case
+def best_pair_added_to_a_hand():
+    deck = Deck([1, 1, 1, 1, 2])
+    keep = max(deck.draw(3).subsets(2), key=min)
+    return len(deck.draw(1) + keep)
+
+
+@case
+def better_of_two_hands_added_to_a_hand():
+    deck, hands = five(), []
+    for _ in range(2):
+        hands.append(deck.draw(2))
+    return len(deck.draw(1) + max(hands, key=sum))
+
+
+@case
+def longest_suit_added_to_a_hand():
+    deck, by_suit = Deck.standard(ranks=3, suits=2), defaultdict(list)
+    for _ in range(4):
+        card = deck.draw()
+        by_suit[card.suit].append(card)
+    return len(deck.draw(1) + max(by_suit.values(), key=len))
+
+
+@case
+def pack_added_to_a_hand():
+    hand = Hand()
+    hand += Deck([Hand([1, 2]), Hand([3, 4])]).draw()
+    return len(hand)
+
+
+# Two ways to one attribute
+
+
+class State(dict):
+    def __init__(self, **fields):
+        super().__init__(**fields)
+        self.__dict__ = self
+
+
+@case
+def dict_that_is_its_own_attributes():
+    deck, state = five(), State(total=0)
+    for _ in range(2):
+        state.total += deck.draw()
+    return state["total"]
+
+
+class Player:
+    def __init__(self):
+        self.total = 0
+
+
+@case
+def attributes_kept_in_a_variable():
+    deck, player = five(), Player()
+    fields = player.__dict__
+    for _ in range(2):
+        player.total += deck.draw()
+    return fields["total"]
+
+
+def fields_of(player):
+    return vars(player)
+
+
+@case
+def attributes_from_a_helper():
+    player, deck = Player(), five()
+    fields = fields_of(player)
+    for _ in range(2):
+        fields["total"] += deck.draw()
+    return player.total
+
+
+@case
+def weak_proxy_of_a_player():
+    deck, player = five(), Player()
+    proxy = weakref.proxy(player)
+    player.total += deck.draw()
+    player.total += deck.draw()
+    return proxy.total + player.total
+
+
+# `super()` in a method of a card
+
+
+@dataclass(frozen=True)
+class Plain:
+    cost: int
+
+    def price(self):
+        return self.cost
+
+
+@dataclass(frozen=True)
+class Spell(Plain):
+    def price(self):
+        return super().price() + 1
+
+
+@case
+def super_in_a_card_inside_try():
+    try:
+        return Deck([Spell(1), Spell(2)]).draw().price()
+    except TypeError:
+        return -1
 
 
 @pytest.mark.parametrize("rules", CASES, ids=lambda rules: rules.__name__)

@@ -1,6 +1,6 @@
 """Telling apart values that are equal but not alike, as 1, 1.0 and True are."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -81,3 +81,8 @@ def state_of(card: Any) -> list[tuple[str, Any]]:
     named = [(name, getattr(card, name, None)) for name in slots if not name.startswith("__")]
     named += sorted(getattr(card, "__dict__", {}).items())
     return [pair for pair in named if not isinstance(getattr(type(card), pair[0], None), cached_property)]
+
+
+def are_alike_if_equal(values: Collection[Any]) -> bool:
+    """`(1,)` and `(1.0,)` are not."""
+    return len(set(values)) == len(set(map(strict, values)))

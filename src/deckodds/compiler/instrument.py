@@ -85,7 +85,7 @@ class Instrumenter(ast.NodeTransformer):
         if isinstance(node.func, ast.Name) and node.func.id == "super" and not node.args:
             parameters = self._functions[-1].args  # type: ignore[attr-defined]
             first = [*parameters.posonlyargs, *parameters.args][0].arg
-            return ast.Call(node.func, [_load("__class__"), _load(first)], [])
+            return ast.Call(node.func, [_load("__class__"), hook("unmasked", _load(first))], [])
         if node.args and getattr(node.func, "attr", None) in _TAKE_A_KEY:
             node.args[0] = _as_key(node.args[0])
         first_argument = node.args and self._pending(node.args[0])

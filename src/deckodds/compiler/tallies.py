@@ -14,6 +14,7 @@ def find_tallies(tree: ast.FunctionDef, names: Names) -> tuple[set[str], str | N
     allowed = {*updates, *_opening_targets(tree)}
     allowed |= {part for value in returned if value and not names.may_wait(value) for part in ast.walk(value)}
     others = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in allowed}
+    others.update(bound_names(node for node in nodes if not isinstance(node, ast.Name | ast.arg)))
     tallies = {name.id for name in updates} - others
     results = {getattr(value, "id", None) for value in returned}
     return tallies, results.pop() if len(results) == 1 and _always_returns(tree.body) else None

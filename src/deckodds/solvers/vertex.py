@@ -117,7 +117,10 @@ class Graph:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        stall = "A player could stall for ever at no cost. The answer is for best play that ends the game."
+        stall = (
+            "A player could stall for ever at no cost. The answer is for best play that ends the game, "
+            "in a finite number of moves on average."
+        )
         return (stall,) * self.can_stall
 
     def evaluate(self) -> None:

@@ -9,7 +9,14 @@ import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NoReturn
 
-from deckodds.cards.likeness import check_unchanged, false_copy, is_hashable, state_of, strict
+from deckodds.cards.likeness import (
+    are_alike_if_equal,
+    check_unchanged,
+    false_copy,
+    is_hashable,
+    state_of,
+    strict,
+)
 from deckodds.cards.real import unhashable
 from deckodds.compiler.blame import current_place
 from deckodds.model.decks import Partition
@@ -180,7 +187,9 @@ class Abstraction:
     def compare(self, first: Mapping[int, Any], second: Mapping[int, Any], ordered: bool) -> NoReturn:
         """Make it possible to compare these values of some cards with those of others."""
         both = {**first, **second}
-        if self.reductions == "all" and _agree(first, second) and (not ordered or _sortable(both)):
+        # Values such as 0.0 and -0.0 would be one key, and yet the rules could tell them apart.
+        are_keys = self.reductions == "all" and _agree(first, second) and are_alike_if_equal(both.values())
+        if are_keys and (not ordered or _sortable(both)):
             merged = self.keys | both
             if _agree(self.keys, both) and (not (ordered or self.ordered) or _sortable(merged)):
                 self.keys, self.ordered = merged, ordered or self.ordered

@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 from deckodds.cards.hand import Hand
+from deckodds.cards.likeness import are_alike_if_equal
 from deckodds.tracing.foreign import foreign, reaches
 from deckodds.tracing.maps import MISSING, HeldMap, Map, MapValues, is_fit_key, make_map, without_repeats
-from deckodds.tracing.order import Pending, are_alike_if_equal, in_order, listed
+from deckodds.tracing.order import Pending, in_order, listed
 from deckodds.tracing.run import Run, current
 from deckodds.tracing.standin import StandIn, lift
 from deckodds.tracing.values import ATOMS

@@ -7,6 +7,7 @@ import copyreg
 import dataclasses
 import gc
 import sys
+import weakref
 from collections import deque
 from collections.abc import Callable, Hashable
 from decimal import Decimal
@@ -24,6 +25,10 @@ from deckodds.tracing.thaw import UNBOUND, Constant, Frozen, Thawer, quietly
 _VALUES = (bool, float, complex, bytes, Fraction, Decimal)
 _DICT_VIEWS = {"dict_keyiterator": "keys", "dict_valueiterator": "values", "dict_itemiterator": "items"}
 _HEAP_TYPE = 1 << 9
+
+# What the dict of an object's attributes has for a number. It is made afresh, so nothing else may hold it.
+_ATTRIBUTES = -1
+_SHARED_ATTRIBUTES = "the `__dict__` of an object"
 
 
 class UnfreezableError(Exception):
@@ -90,6 +95,8 @@ class Freezer:
         if found := self.constants.by_id.get(id(value)):
             return found
         if id(value) in self.numbers:
+            if self.numbers[id(value)] == _ATTRIBUTES:
+                raise UnfreezableError(_SHARED_ATTRIBUTES)
             return Thawer.again, self.numbers[id(value)]
         handler: Callable[[Any, Any], Frozen] = self.handlers.get(kind, Freezer._other)
         return handler(self, value)
@@ -159,6 +166,8 @@ class Freezer:
 
     def _other(self, value: Any) -> Frozen:
         kind: Any = type(value)
+        if kind in weakref.ProxyTypes:
+            raise UnfreezableError("a weak proxy")
         if isinstance(value, Enum | ModuleType | CodeType):
             return self.constants.same(value)
         if isinstance(value, type):
@@ -209,6 +218,10 @@ class Freezer:
             return self._reduced(value)
         made = self.freeze(kind), self.freeze(base), self.each(instances.core_of(value, base))
         self.remember(value)
+        if (fields := getattr(value, "__dict__", None) if kind.__dictoffset__ else None) is not None:
+            if id(fields) in self.numbers:
+                raise UnfreezableError(_SHARED_ATTRIBUTES)
+            self.numbers[id(fields)] = _ATTRIBUTES
         contents = self.each(instances.contents_of(value, base))
         attributes = instances.attributes_in(object.__getstate__(value))
         return Thawer.instance, *made, contents, tuple(attributes), self.each(attributes.values())

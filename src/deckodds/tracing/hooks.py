@@ -27,6 +27,7 @@ from deckodds.tracing.operators import (
     settled,
     tested,
     unary,
+    unmasked,
     update,
     write_back,
 )

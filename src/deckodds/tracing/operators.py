@@ -166,9 +166,17 @@ def _leaves_to_hand(value: Any) -> bool:
     )
 
 
+def _is_one_card(value: Any) -> bool:
+    if type(value) is Tied:
+        return all(map(_is_one_card, value.candidates))
+    if type(value) is StandIn:
+        return value.view.type is not Hand
+    return type(value) in ATOMS or isinstance(value, tuple) or is_record(type(value))
+
+
 def _cards(value: Any) -> tuple[list[Any], Any]:
     """What `+` and `-` take as cards, and why their order is unknown if it is."""
-    if type(value) in ATOMS or type(value) in (StandIn, Tied, tuple):
+    if _is_one_card(value):
         return [value], None
     return listed(value) if type(value) in (Hand, list, set) else (list(foreign(cards_of, value)), None)
 
@@ -339,6 +347,11 @@ def is_same(first: Any, second: Any) -> bool:
 
 def settled(value: Any) -> Any:
     return value.settle() if type(value) is Tied else value
+
+
+def unmasked(value: Any) -> Any:
+    """The object itself, for `super`. What it holds may still be stand-ins."""
+    return value.view.tell_apart() if type(value) is StandIn else settled(value)
 
 
 class Link:

@@ -14,7 +14,7 @@ from types import GeneratorType
 from typing import Any, NoReturn
 
 from deckodds.cards.hand import Hand
-from deckodds.cards.likeness import strict
+from deckodds.cards.likeness import are_alike_if_equal, strict
 from deckodds.tracing.abstraction import Origin
 from deckodds.tracing.foreign import foreign, foreign_items, reaches, real
 from deckodds.tracing.purity import changes_watched
@@ -348,8 +348,3 @@ def are_keys(items: Collection[Any]) -> bool:
     return kinds <= ATOMS - {float} or (
         all(is_plain(item) and has_usual_equality(item) for item in items) and are_alike_if_equal(items)
     )
-
-
-def are_alike_if_equal(values: Collection[Any]) -> bool:
-    """`(1,)` and `(1.0,)` are not."""
-    return len(set(values)) == len(set(map(strict, values)))

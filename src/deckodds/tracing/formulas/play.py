@@ -209,6 +209,8 @@ class Play:
             if not isinstance(pile._pile._owner, _SetUpDealer):  # type: ignore[attr-defined]
                 raise Unsuited("the deck was made outside the rules")
             self.deck, self._main = contents(pile), (pile, FaceDown(len(pile)))
+            if Hand in map(type, self.deck):
+                raise Unsuited("a card is itself a hand")
             self.builder.values.trusted |= {id(card): card for card in self.deck}
         if pile is not self._main[0]:
             raise Unsuited("cards come from two decks")
