@@ -112,6 +112,10 @@ STATEMENTS = [
     "for k in range(3):\n    if N == k:\n        continue\n    n += k",
     "ranks = [R(c) for c in H if R(c) != 2]\nranks.append(m)\nranks.sort()\nn += ranks[0] + len(ranks)",
     "counts = Counter(S(c) for c in H)\nfor k in counts.values():\n    n += k * k",
+    "ranks = [R(c) for c in H]\nif ranks[0] > 1:\n    if ranks[-1] > 1:\n        return n\n    return 8",
+    "def is_low():\n    return m < 2\nwhile is_low():\n    m += 1 + (n > 1)",
+    "for r in (r for r in sorted(map(rank, H)) if r > m):\n    m, n = r, n + 1",
+    "cards = []\ncards += H\nn += cards.count(lambda c: R(c) > 1)",
     "while m > 1:\n    m -= 2\n    n += 1",
     "for c in H:\n    n = 2 * n + R(c)",
     "by = defaultdict(list)\nfor c in H:\n    by[S(c)].append(R(c))\n"
@@ -139,6 +143,7 @@ PLOTS = [
     "hand = deck.draw(2)\nif choose([True, False]):\n    score(-1)\n    hand += deck.draw()\nreturn F(hand)",
     "hand = deck.draw(2)\nif G(hand) > 2:\n    score(Fraction(F(hand), 3))\n"
     "    return F(deck.draw(2))\nreturn roll(2)",
+    "kept = Hand([c for c in deck.draw(2) if choose([True, False])])\nreturn F(kept + deck.draw())",
     "deck.deal(1)\nreturn F(deck.draw(2) + deck.draw()) + roll({0: 1, 0.5: 2})",
 ]
 

@@ -356,7 +356,85 @@ def helper_scores_each_pair():
     return sum(pay_pair(a, b) for a, b in combinations(six().draw(3), 2))
 
 
+@case
+def sort_whose_direction_is_chosen_before_the_draws():
+    deck = five()
+    return sorted((deck.draw() for _ in range(2)), reverse=choose([True, False]))[0] == 2
+
+
+@case
+def dict_of_calls_and_cards():
+    deck = Deck([1, 2, 3])
+    calls = {choose([1, 2, 3]): deck.draw(), choose([1, 2, 3]) + 10: deck.draw()}
+    return sum(call % 10 == card for call, card in calls.items())
+
+
 # The order of a hand
+
+
+@case
+def score_two_nested_functions_deep():
+    def pay():
+        score(1)
+
+    def wins(card):
+        pay()
+        return card > 1
+
+    for card in five().draw(3):
+        if wins(card):
+            return 1
+    return 0
+
+
+def guess(card, deck):
+    return card * (choose([1, 2, 3, 4, 5]) == deck.draw())
+
+
+@case
+def turn_given_as_a_parameter(turn=guess):
+    deck, total = Deck([1, 2, 3, 4, 5]), 0
+    for card in deck.draw(2):
+        total += turn(card, deck)
+    return total
+
+
+@case
+def swap_each_card_while_the_deck_lasts():
+    deck = Deck([1, 2, 3, 4])
+    return sum([deck.draw() if deck else card for card in deck.draw(3)])
+
+
+@case
+def deck_size_for_each_sorted_card():
+    deck = Deck([1, 2, 3, 4, 5])
+    return sum([card * len(deck) + deck.draw() for card in sorted(deck.draw(2), reverse=True)])
+
+
+def weighted(counts):
+    weights = iter([3, 2, 1])
+    return sum([count * next(weights) for count in counts])
+
+
+@case
+def comprehension_that_takes_the_next_weight():
+    return weighted(Counter(five().draw(3)).values())
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str
+    power: int
+
+    def __repr__(self):
+        return self.name
+
+
+@case
+def last_of_two_cards_that_print_alike():
+    hand = Deck([Unit("orc", 1), Unit("orc", 2), Unit("elf", 5)]).draw(2)
+    by_name = {unit.name: unit for unit in hand}
+    return sum(unit.power for unit in by_name.values())
 
 
 @case

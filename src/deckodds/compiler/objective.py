@@ -81,7 +81,9 @@ def fields_of(result: Any) -> dict[str, Any]:
 class Record(Mapping[Any, Any]):
     """A dict or a changeable object that the rules returned, made hashable."""
 
-    def __init__(self, fields: Mapping[Any, Any]) -> None:
+    def __init__(self, fields: Mapping[Any, Any], kind: type | None = None) -> None:
+        self._kind, self._kind_name = kind, kind and kind.__qualname__
+        """The dataclass that it was made from, if any. The rules may define that anew in each game."""
         factory = int if isinstance(fields, Counter) else getattr(fields, "default_factory", None)
         self._default = () if factory is None else (outcome_of(factory()),)
         """What a missing name reads as, if the dict would have had something for it."""
@@ -107,6 +109,19 @@ class Record(Mapping[Any, Any]):
     def __len__(self) -> int:
         return len(self._items)
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """So that an objective may ask `isinstance(result, Win)`."""
+        return self._kind or Record
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Record, ({},), vars(self) | {"_kind": None}
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is Record:
+            return (self._kind_name, self._items) == (other._kind_name, other._items)
+        return self == outcome_of(other) if type(other) is self._kind else super().__eq__(other)
+
     def __hash__(self) -> int:
         return hash(frozenset(self._items.items()))
 
@@ -125,7 +140,7 @@ def outcome_of(result: Any) -> Hashable:
     if issubclass(kind, dict):
         return Record(result)
     if dataclasses.is_dataclass(result) and not is_hashable(result):
-        return Record(fields_of(result))
+        return Record(fields_of(result), kind)
     if result is not None and kind.__hash__ in (None, object.__hash__):
         raise RulesError(
             f"The rules returned a {kind.__name__}, which cannot be compared with another game's. "

@@ -63,6 +63,7 @@ class Term:
     slots: tuple[int, ...]
     """The slots that it reads, ascending."""
     number: int
+    depth: int = 0
 
     @property
     def constant(self) -> Value:
@@ -99,7 +100,8 @@ class Terms:
         given = tuple(sorted(arguments, key=lambda term: term.number) if function.symmetric else arguments)
         if (function, given) not in self._made:
             slots = tuple(sorted({slot for term in given for slot in term.slots}))
-            self._made[function, given] = Term(function, given, slots, len(self._made))
+            depth = 1 + max((term.depth for term in given), default=0)
+            self._made[function, given] = Term(function, given, slots, len(self._made), depth)
         return self._made[function, given]
 
     def renamed(self, term: Term, names: Mapping[int, int]) -> Term:

@@ -38,6 +38,11 @@ class Policy(ABC):
     def distribution(self) -> dict[Hashable, Fraction]:
         """The chance of each outcome."""
 
+    @property
+    def can_stall(self) -> bool:
+        """Whether an option may be worth as much as the best, and yet only put the end off."""
+        return False
+
     def starting_at(self, start: Position) -> "Policy":
         """Answer for this start again. Only a policy that is shared between starts has any other."""
         return self

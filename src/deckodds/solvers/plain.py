@@ -46,10 +46,14 @@ class PlainPolicy(Policy):
     def value_at(self, position: Position) -> Fraction:
         return self._solved(position).value
 
+    @property
+    def can_stall(self) -> bool:
+        return self.graph.can_stall
+
     def best(self, position: Position) -> list[int]:
         # Where a player could stall, an equally good option may be no way to end the game.
         first = self.choice(position)
-        return [first] if self.graph.can_stall else super().best(position)
+        return [first] if self.can_stall else super().best(position)
 
     def choice(self, position: Position) -> int:
         return self._solved(position).best

@@ -13,6 +13,7 @@ from deckodds.cards.numbers import whole
 from deckodds.tracing import operators
 from deckodds.tracing.abstraction import Origin
 from deckodds.tracing.foreign import foreign, real
+from deckodds.tracing.labels import has_label
 from deckodds.tracing.maps import (
     Map,
 )
@@ -37,9 +38,12 @@ def offered(effect: Function, options: Any, /, *args: Any, **kwargs: Any) -> Any
     if type(options) in ATOMS or type(options) is Summary:
         return foreign(effect, options, *args, **kwargs)
     items, origin = listed(options)
-    return effect(
-        _as_seen(items, origin) if run.abstraction.has_secrets else items, *real(args), **real(kwargs)
-    )
+    if run.abstraction.has_secrets:
+        items = _as_seen(items, origin)
+    elif origin and (not has_label(run, items) or (origin[0] == "map" and list in map(type, items))):
+        # Advice must tell which real option is which. Two lists in a map may look alike, and yet differ.
+        run.keep_order(origin)
+    return effect(items, *real(args), **real(kwargs))
 
 
 def _as_seen(options: list[Any], origin: Origin | None) -> list[Any]:

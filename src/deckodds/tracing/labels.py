@@ -2,12 +2,16 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import is_dataclass
 from typing import Any
 
 from deckodds.cards.hand import Hand
+from deckodds.cards.likeness import is_hashable
+from deckodds.compiler.objective import fields_of
+from deckodds.tracing.order import Tied
 from deckodds.tracing.run import Run
 from deckodds.tracing.standin import StandIn
-from deckodds.tracing.values import is_plain
+from deckodds.tracing.values import ATOMS, is_plain
 
 
 def label(run: Run, value: Any) -> Hashable:
@@ -20,18 +24,53 @@ def label(run: Run, value: Any) -> Hashable:
         return Hand, frozenset(Counter(label(run, part) for part in value).items())
     if issubclass(kind, tuple | list):
         return Sequence, tuple([label(run, part) for part in value])
-    return value if is_plain(value) else ...
+    if kind is Tied:
+        return Tied, frozenset(label(run, each) for each in value.candidates)
+    if _is_its_own_label(run, value):
+        return value
+    if is_dataclass(kind):
+        return is_dataclass, kind.__qualname__, label(run, _fields(value))
+    return ...
+
+
+def has_label(run: Run, value: Any) -> bool:
+    """Whether an option could be told from the others without its place among them."""
+    kind = type(value)
+    if kind is StandIn or kind in ATOMS:
+        return True
+    if kind is Hand or issubclass(kind, tuple | list):
+        return all(has_label(run, part) for part in value)
+    if kind is Tied:
+        return has_label(run, value.candidates)
+    return _is_its_own_label(run, value) or (is_dataclass(kind) and has_label(run, _fields(value)))
+
+
+def _is_its_own_label(run: Run, value: Any) -> bool:
+    is_lasting = id(value) in run.tracer.lasting and is_hashable(value)
+    return is_lasting or is_plain(value)
+
+
+def _fields(record: Any) -> list[Any]:
+    return list(fields_of(record).values())
+
+
+def _is_same(first: Any, second: Any) -> bool:
+    return type(first) is type(second) and bool(first == second)
 
 
 def fits(outline: Any, real: Any, columns: Mapping[int, int]) -> bool:
     """Whether a real value could have this outline, given the column of each mark."""
     if type(outline) is not tuple:
-        return outline is ... or bool(outline == real)
+        return outline is ... or _is_same(outline, real)
+    if outline[0] is Tied:
+        return any(fits(each, real, columns) for each in outline[1])
+    if outline[0] is is_dataclass:
+        return type(real).__qualname__ == outline[1] and fits(outline[2], _fields(real), columns)
     if outline[0] is StandIn:
         _, view, mark = outline
         key_of = view.abstraction.key_of
         return any(
-            value == real and (mark is None or key_of[card] == columns[mark])
+            _is_same(value, real) and (mark is None or key_of[card] == columns[mark])
             for card, value in view.by_card.items()
         )
     if outline[0] is Sequence:

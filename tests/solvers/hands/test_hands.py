@@ -70,16 +70,16 @@ def test_what_cannot_be_shown_right_is_refused(rules):
         solver_of(rules()).chances()
 
 
-@pytest.mark.parametrize("first", range(0, 36, 12))
+@pytest.mark.parametrize("first", range(0, 72, 24))
 def test_random_games_meet_the_referee_or_are_refused(first, monkeypatch):
     solvers = []
-    for seed in range(first, first + 12):
+    for seed in range(first, first + 24):
         game = random_game(seed)
         try:
             solvers.append(check_each_way(game, monkeypatch))
         except Unsuited:
             continue
-    assert len(solvers) >= 8
+    assert len(solvers) >= 14
     assert any(len(solver.suits) for solver in solvers)
 
 
@@ -242,3 +242,27 @@ def test_advice_after_an_earlier_choice_meets_the_plain_solver():
 def test_typed_cards_that_cannot_be_are_named(name, parameters, message):
     with pytest.raises(DeckOddsError, match=message):
         solve(built_in(name)(**parameters))
+
+
+def test_a_function_with_very_many_ways_through_it_is_left_to_the_model():
+    @game
+    def has_neighbours():
+        hand = Deck(range(1, 31)).draw(2)
+        for number in range(1, 30):
+            if number in hand:  # noqa: SIM102
+                if number + 1 in hand:
+                    return True
+        return False
+
+    assert solve(has_neighbours).value == Fraction(29, comb(30, 2))
+
+
+def test_a_very_long_sum_is_left_to_the_model():
+    @game
+    def numbers_above():
+        hand, above = Deck(range(1, 13)).draw(4), 0
+        for number in range(200):
+            above += number > sum(hand)
+        return above
+
+    assert solve(numbers_above).value == 199 - 4 * 6.5

@@ -138,6 +138,7 @@ def _by_positions(engine: Engine, tracker: Tracker, wanted: Wanted) -> _Ratings:
     children = [(child, points) for _, _, child, points in engine.model.branches(position)]
     outcomes: list[Hashable] = []
     worths, biases, scored, notices = [], [], bool(tracker.points), dict.fromkeys(engine.notices)
+    can_stall = engine.game.rules.may_never_end
     for child, points in children:
         policy = engine.policy(child)
         worths.append(policy.value + (0 if engine.game.rules.long_run else tracker.points + points))
@@ -145,12 +146,13 @@ def _by_positions(engine: Engine, tracker: Tracker, wanted: Wanted) -> _Ratings:
         outcomes += policy.outcomes
         scored |= policy.has_points or bool(points)
         notices |= dict.fromkeys(policy.notices)
+        can_stall |= policy.can_stall
     numbers = [tracker.option(wanted.values, place) for place in range(len(wanted.values))]
     options = [
         Rated(wanted.values[place], worths[number], place, biases[number])
         for place, number in enumerate(numbers)
     ]
-    if engine.game.rules.may_never_end:
+    if can_stall:
         # Of equal options, some may only put off what must be done.
         first = engine.policy(position).best(position)[0]
         options.sort(key=lambda rated: numbers[rated.place] != first)

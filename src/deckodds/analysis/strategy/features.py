@@ -10,6 +10,7 @@ from deckodds.analysis.strategy.words import (
     UNKNOWN,
     Cell,
     Words,
+    as_known,
     is_number,
     items_of,
     named_parts,
@@ -24,6 +25,7 @@ from deckodds.model.model import Position
 from deckodds.model.tables import Node
 from deckodds.tracing.frames import Frame
 from deckodds.tracing.piles import TracedPile
+from deckodds.tracing.run import Run
 from deckodds.tracing.standin import StandIn
 from deckodds.tracing.summary import Summary
 from deckodds.tracing.tracer import Tracer
@@ -96,8 +98,8 @@ class Reader:
     def _scene(self, node: Node) -> Scene:
         assert isinstance(node.effect, Choose)
         frames, run = self._tracer.halted(node)
-        options = run.offered
-        values = dict(_variables(frames))
+        options = [as_known(run, option) for option in run.offered]
+        values = dict(_variables(run, frames))
         piles = {name: deck._pile for name, deck in values.items() if type(deck) is Deck}
         watched = {id(pile): (name, pile) for name, pile in piles.items() if isinstance(pile, TracedPile)}
         cards = {
@@ -157,7 +159,7 @@ def _undealt(scene: Scene) -> Iterator[TracedPile]:
     return (pile for pile in scene.piles.values() if pile.dealt is None)
 
 
-def _variables(frames: Sequence[Frame]) -> Iterator[tuple[str, Any]]:
+def _variables(run: Run, frames: Sequence[Frame]) -> Iterator[tuple[str, Any]]:
     """The user's own names first, and then what a loop or a half-finished expression holds."""
     taken: set[str] = set()
     cells = [
@@ -174,7 +176,7 @@ def _variables(frames: Sequence[Frame]) -> Iterator[tuple[str, Any]]:
             while name in taken:
                 name += "'"
             taken.add(name)
-            yield from named_parts(name, value)
+            yield from named_parts(run, name, value)
 
 
 def _so_far(node: Node, kinds: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import is_dataclass
 from fractions import Fraction
 from types import ModuleType
 from typing import Any
@@ -13,6 +14,8 @@ from deckodds.cards.hand import Hand, cards_in
 from deckodds.compiler.objective import fields_of
 from deckodds.tracing.abstraction import Abstraction
 from deckodds.tracing.maps import HeldMap, Map
+from deckodds.tracing.order import Tied
+from deckodds.tracing.run import Run
 from deckodds.tracing.standin import StandIn
 from deckodds.tracing.summary import Summary
 from deckodds.tracing.values import is_plain
@@ -91,7 +94,12 @@ class Words:
             return f"({', '.join(map(self.text, value))})"
         if (pairs := _pairs(value)) is not None:
             return ", ".join(f"{self.text(key)}: {self.text(part)}" for key, part in pairs) or "none"
-        return name_of(value) if is_plain(value) or callable(value) else UNKNOWN
+        if type(value) is Tied:
+            return "/".join(sorted(set(map(self.text, value.candidates))))
+        if is_plain(value) or callable(value):
+            return name_of(value)
+        fields = fields_of(value) if is_dataclass(type(value)) else None
+        return f"{type(value).__name__}({', '.join(map(self.text, fields.values()))})" if fields else UNKNOWN
 
     def features(self, name: str, value: Any) -> Iterator[tuple[str, Cell]]:
         """What there is to say of one value, leaving its parts aside."""
@@ -114,8 +122,18 @@ class Words:
             yield f"sum({name})", (sum(cell[0] for cell in cells),)
 
 
-def named_parts(name: str, value: Any, depth: int = 0) -> Iterator[tuple[str, Any]]:
+def as_known(run: Run, value: Any) -> Any:
+    """A value with a `Hand` in place of each list whose order the position does not hold."""
+    if type(value) is dict:
+        return {key: as_known(run, part) for key, part in value.items()}
+    if type(value) not in (list, tuple):
+        return value
+    return (Hand if run.origin_of(value) else type(value))([as_known(run, part) for part in value])
+
+
+def named_parts(run: Run, name: str, value: Any, depth: int = 0) -> Iterator[tuple[str, Any]]:
     """A variable and the values within it, each by the expression that gives it."""
+    value = as_known(run, value)
     yield name, value
     if (
         depth == _DEEPEST
@@ -138,7 +156,7 @@ def named_parts(name: str, value: Any, depth: int = 0) -> Iterator[tuple[str, An
         parts = {f".{key}": part for key, part in fields.items()}
     if len(parts) <= _MOST_PARTS:
         for suffix, part in parts.items():
-            yield from named_parts(name + suffix, part, depth + 1)
+            yield from named_parts(run, name + suffix, part, depth + 1)
 
 
 def rounds_left(value: Any) -> int | None:

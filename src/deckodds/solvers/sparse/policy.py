@@ -197,8 +197,12 @@ class SparsePolicy(Policy):
             return self._solve(position).choice(position)
         return self._graph.vertices[number].best if self._graph else int(self._values.best[number])
 
+    @property
+    def can_stall(self) -> bool:
+        return self._graph is not None and self._graph.can_stall
+
     def best(self, position: Position) -> list[int]:
-        return [self.choice(position)] if self._graph and self._graph.can_stall else super().best(position)
+        return [self.choice(position)] if self.can_stall else super().best(position)
 
     def distribution(self) -> dict[Hashable, Fraction]:
         if self._graph:

@@ -196,6 +196,9 @@ class Expressions(ABC):
         text, parts = template_of(node)
         # Python leaves off a chain of comparisons at the first that fails.
         sure = 2 if isinstance(node, ast.Compare) and len(node.ops) > 1 else len(parts)
+        if isinstance(node, ast.Dict) and not all(isinstance(key, ast.Constant) for key in node.keys):
+            # Python works out each key with its value, and here the keys come first.
+            sure = 0
         values = [self.value(part) for part in parts[:sure]]
         with self.play.on_trial():
             values += [self.value(part) for part in parts[sure:]]
@@ -374,13 +377,18 @@ class Expressions(ABC):
             not name and owner is not next and _among(owner, [effects.choose, *self.library.functions])
         )
         is_read_whole = name_called(node) in READ_WHOLE or (_among(owner, (max, min)) and not node.keywords)
-        arguments = []
-        for part in node.args:
-            if isinstance(part, ast.Starred):
-                raise Unsuited("`*` spreads arguments")
+        if any(isinstance(part, ast.Starred) for part in node.args):
+            raise Unsuited("`*` spreads arguments")
+
+        def argument(part: ast.expr) -> Any:
             is_iterator = goes_through and seems_iterator(part)
-            arguments.append(self.iterable(part, is_read_whole) if is_iterator else self.value(part))
-        named = {keyword.arg or "**": self.value(keyword.value) for keyword in node.keywords}
+            return self.iterable(part, is_read_whole) if is_iterator else self.value(part)
+
+        arguments = list(map(argument, node.args[:1]))
+        # Python runs a generator after the arguments that follow it.
+        with self.play.on_trial() if is_read_whole and any(map(seems_iterator, node.args)) else nullcontext():
+            arguments += map(argument, node.args[1:])
+            named = {keyword.arg or "**": self.value(keyword.value) for keyword in node.keywords}
         if name is None:
             return self.call(owner, *arguments, **named)
         return self._method(name, named, owner, *arguments)

@@ -67,7 +67,7 @@ class Library:
     def each(self, held: Held, items_for: Callable[[Any], Held]) -> Held:
         """The lists that a function gives for the items, joined."""
         none = Held(list, (), True)
-        with nullcontext() if held.ordered else self._play.in_no_order():
+        with nullcontext() if held.ordered else self._play.in_no_order(held):
             parts = [
                 self._play.branch(present, partial(items_for, value), lambda: none)
                 for value, present, _ in held.items

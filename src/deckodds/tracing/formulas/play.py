@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 from deckodds.cards import effects
 from deckodds.cards.dealer import DEALER
@@ -15,9 +15,19 @@ from deckodds.cards.numbers import whole
 from deckodds.cards.real import RealDealer
 from deckodds.model.formulas import Branch, Chance, Choice, Stage, Term, Unsuited
 from deckodds.tracing.formulas.cases import Cases
-from deckodds.tracing.formulas.symbols import Builder, Condition, Item, Symbol, as_held, container, is_real
+from deckodds.tracing.formulas.symbols import (
+    Builder,
+    Condition,
+    Held,
+    Item,
+    Symbol,
+    as_held,
+    container,
+    is_real,
+)
 
 _MOST_STEPS = 1_000_000
+_MOST_BRANCHES = 10_000
 _FEW_DRAWS, _MOST_DRAWS = 3, 20
 
 MakeStage = Callable[[tuple[Stage, ...]], Stage]
@@ -91,8 +101,11 @@ class Play:
         self._conditions: list[tuple[Term, bool]] = []
         self._decided: dict[Term, bool] = {}
         self._is_on_trial = False
-        self._movers: list[str] = []
-        """Who made each move so far: chance, the player or the rival."""
+        self._events: list[Literal["chance", "player", "rival", "size"]] = []
+        """Who made each move so far, and when a pile was measured."""
+        self._hands: list[tuple[Item, ...]] = []
+        """The items of each hand, as it was dealt."""
+        self._branches = 0
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -129,6 +142,10 @@ class Play:
         if type(condition) is bool or condition in self._decided:
             return yes() if self._decided.get(condition, condition) else no()  # type: ignore[arg-type]
         assert type(condition) is Term
+        self._branches += 1
+        if self._branches > _MOST_BRANCHES:
+            raise Unsuited("there are too many ways through a function")
+        self.builder.pause()
 
         def side(holds: bool, trace: Callable[[], Any]) -> Any:
             self._conditions.append((condition, holds))
@@ -149,12 +166,16 @@ class Play:
             self._is_on_trial = was_on_trial
 
     @contextmanager
-    def in_no_order(self) -> Iterator[None]:
-        """For rounds that may really come in another order. That changes what is known at a choice."""
-        before = len(self._movers)
+    def in_no_order(self, held: Held) -> Iterator[None]:
+        """For a round for each item. They are traced in one order only, that of the slots."""
+        before = len(self._events)
         yield
-        if len(set(self._movers[before:])) > 1:
-            raise Unsuited("the order of a hand decides what a player knows")
+        events = set(self._events[before:])
+        if len(events) > 1:
+            raise Unsuited("the order of a hand decides what is known or left in each round")
+        # To follow a real game, its choices must come in the order in which they were traced.
+        if events & {"player", "rival"} and not any(held.items is hand for hand in self._hands):
+            raise Unsuited("there is a choice for each card, in an order that depends on the deal")
 
     def _check_in_turn(self) -> None:
         if self._is_on_trial:
@@ -182,21 +203,23 @@ class Play:
         if self._draws_left < 0:
             raise Unsuited("there are too many draws")
         size = self._take(pile, 1 if n is None else n)
-        self._movers.append("chance")
         cards = [self.builder.terms.slot(self.slots + place) for place in range(size)]
         self.slots += size
         self.since += [size] * (size > 0)
-        return cards[0] if n is None else container(Hand, list(map(Item, cards)), ordered=not cards)
+        self._hands.append(tuple(map(Item, cards)))
+        return cards[0] if n is None else container(Hand, self._hands[-1], ordered=not cards)
 
     def deal(self, pile: Deck | FaceDown, n: Any) -> FaceDown:
         return FaceDown(self._take(pile, n))
 
     def size(self, pile: Deck | FaceDown) -> int:
         self._check_in_turn()
+        self._events.append("size")
         return self._pile(pile).size if self._main else len(pile)  # type: ignore[arg-type]
 
     def _take(self, pile: Deck | FaceDown, n: Any) -> int:
         self._effect()
+        self._events.append("chance")
         if not is_real(n) or whole(n, "The number of cards") > self._pile(pile).size:
             raise Unsuited("the number of cards depends on the deal, or is too large")
         self._pile(pile).size -= int(n)
@@ -220,7 +243,7 @@ class Play:
         held = as_held(options)
         if not (held and held.items and held.is_certain and is_real(rival)):
             raise Unsuited("the options depend on the deal")
-        self._movers.append("rival" if rival else "player")
+        self._events.append("rival" if rival else "player")
         return held.items[
             self._decide(len(held.items), partial(Choice, options=held, rival=bool(rival)))
         ].value
@@ -229,7 +252,7 @@ class Play:
         if not is_real(faces):
             raise Unsuited("the faces depend on the deal")
         self._effect()
-        self._movers.append("chance")
+        self._events.append("chance")
         die = _Die()
         token = DEALER.set(die)
         effects.roll(faces)

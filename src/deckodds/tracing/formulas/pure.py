@@ -11,7 +11,6 @@ import math
 import operator
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from copy import copy
 from enum import Enum
 from fractions import Fraction
@@ -28,7 +27,7 @@ from deckodds.model.formulas import Unsuited
 from deckodds.tracing.formulas.lowering import FITS, fits, lowered
 from deckodds.tracing.formulas.ownership import changed_by, free_names, owned_by
 from deckodds.tracing.formulas.spelling import READ_WHOLE, check_spelling, name_called
-from deckodds.tracing.formulas.unordered import LIBRARY, Unordered, comprehension
+from deckodds.tracing.formulas.unordered import LIBRARY, Unordered, comprehension, refuse_iterators
 from deckodds.tracing.formulas.values import OURS, PURE_FILE, Code, Lending, Values
 
 _HARMLESS = [
@@ -336,11 +335,8 @@ def refuse_changeable(value: Any) -> None:
 
 
 def _generator(listed: Any) -> Any:
-    """It is worked out at once, so it must not read an iterator of which Python would leave some."""
-    for cell in listed.__closure__ or ():
-        with suppress(ValueError):
-            if hasattr(cell.cell_contents.__class__, "__next__"):
-                raise TypeError("a generator reads an iterator")
+    """It is worked out at once."""
+    refuse_iterators(listed)
     return comprehension(LIBRARY[iter], listed)
 
 

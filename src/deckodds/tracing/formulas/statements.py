@@ -238,9 +238,10 @@ class Frame(Expressions):
 
         self._forget(plan.scratch)
         nothing = partial(Bindings, dict.fromkeys(plan.ways, none))
-        rounds = [
-            self.play.branch(present, partial(one_round, item), nothing) for item, present, _ in held.items
-        ]
+        with self.play.on_trial():
+            rounds = [
+                self.play.branch(there, partial(one_round, item), nothing) for item, there, _ in held.items
+            ]
         gathered = {
             name: Held(list, tuple(item for one in rounds for item in one[name].items), False)
             for name in plan.ways

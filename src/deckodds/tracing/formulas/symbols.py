@@ -30,6 +30,8 @@ from deckodds.tracing.formulas.values import (
 Condition = Term | bool
 
 _MOST_TERMS = 200_000
+# Terms are walked by recursion.
+_DEEPEST = 100
 
 
 class Item(NamedTuple):
@@ -111,8 +113,8 @@ class Builder:
     until another takes it as an argument, and those left at the end of a function or a branch are checked.
     """
 
-    def __init__(self) -> None:
-        self.values, self.terms = Values(), Terms()
+    def __init__(self, pause: Callable[[], None]) -> None:
+        self.values, self.terms, self.pause = Values(), Terms(), pause
         self.compiler = Compiler(self.values)
         self.is_setting_up = True
         """Until their first effect or term, the rules simply run. After it they must be pure."""
@@ -154,7 +156,7 @@ class Builder:
                 return self.values.reals[value]
             made = self.terms.constant(value)
         self.pending[-1].setdefault(made, True)
-        if made.number > _MOST_TERMS:
+        if made.number > _MOST_TERMS or made.depth > _DEEPEST:
             raise Unsuited("the rules are too long")
         return made
 

@@ -33,7 +33,7 @@ class Tracing:
     """The formula of a game. Raises `Unsuited` if it has none or, being `brief`, no short one."""
 
     def __init__(self, game: Game, pause: Callable[[], None], brief: bool = False) -> None:
-        self._game, self._pause, self._builder = game, pause, Builder()
+        self._game, self._pause, self._builder = game, pause, Builder(pause)
         self._splits: set[Term] = set()
         self._deck: dict[Value, int] = {}
         self._plays_left, self._is_brief = _FEW_PLAYS if brief else _MOST_PLAYS, brief

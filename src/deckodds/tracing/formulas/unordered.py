@@ -8,6 +8,7 @@ import itertools
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from contextvars import ContextVar
 from copy import copy
 from enum import IntEnum
@@ -215,8 +216,20 @@ def _is_comparable(value: Any) -> bool:
     return kind is float and value == value
 
 
+def refuse_iterators(function: Any) -> None:
+    """For code that is run sooner than Python would run it, or in another order.
+
+    An iterator in one of its variables is the only thing that pure code can change.
+    """
+    for cell in getattr(function, "__closure__", None) or ():
+        with suppress(ValueError):
+            if hasattr(cell.cell_contents.__class__, "__next__"):
+                raise TypeError("an iterator is read out of turn")
+
+
 def _ties(items: Iterable[Any], key: Any, reverse: bool) -> list[list[Any]]:
     """The items in order, in groups that the key does not tell apart."""
+    refuse_iterators(key)
     first = operator.itemgetter(0)
     pairs = [(sort_key(key(item) if key else item), item) for item in items]
     groups = itertools.groupby(sorted(pairs, key=first, reverse=reverse), first)
@@ -253,9 +266,10 @@ def _collector(kind: Callable[[Any], Any], items_of: Callable[[Unordered], Any])
 def _pairs(items: Unordered) -> Any:
     """Pairs to be made a dict, where the last of each key stays."""
     pairs = items.take()
-    if isinstance(pairs, dict) or len(dict(pairs)) == len(set(map(repr, pairs))):
+    if isinstance(pairs, dict) or len(last := dict(pairs)) == len(pairs):
         return pairs
-    return _shuffled(pairs)
+    are_alike = len(last) == len(set(map(repr, pairs))) and all(last[key] == value for key, value in pairs)
+    return pairs if are_alike else _shuffled(pairs)
 
 
 def _sorted(items: Any, /, *, key: Any = None, reverse: bool = False) -> list[Any]:
@@ -290,6 +304,7 @@ def _test(test: Callable[[Any], bool], items: Any, /) -> bool:
 
 def _each(kind: Any, function: Any, /, *lists: Any) -> Any:
     if len(lists) == 1 and type(lists[0]) is Unordered:
+        refuse_iterators(function)
         return Unordered(iter(list(kind(function, lists[0].take()))))
     return kind(function, *lists)
 
@@ -312,6 +327,8 @@ def comprehension(kind: Callable[[Any], Any], listed: Callable[[Callable[[Any], 
         return items.take()
 
     found = listed(through)
+    if not is_ordered:
+        refuse_iterators(listed)
     return kind(found if is_ordered else Unordered(found))
 
 
