@@ -71,17 +71,14 @@ def only_compiled(monkeypatch):
 
 
 @game
-def craps():
-    point = roll(6) + roll(6)
-    if point in (2, 3, 7, 11, 12):
-        return point in (7, 11)
-    while (total := roll(6) + roll(6)) not in (7, point):
+def higher_die():
+    while (mine := roll(6)) == (yours := roll(4)):
         pass
-    return total == point
+    return mine > yours
 
 
-def test_craps(only_compiled):
-    assert solve_with(craps(), solver="sparse").distribution[True] == Fraction(244, 495)
+def test_a_tie_is_rolled_again(only_compiled):
+    assert solve_with(higher_die(), solver="sparse").distribution[True] == Fraction(14, 20)
 
 
 @game
