@@ -71,6 +71,29 @@ def choice_for_each_sorted_card():
     return sum([card for card in hand if choose(["keep", "drop"]) == "keep"]) == 19
 
 
+@worth("20 3 9 4 1 1", [1, Fraction(1, 2)])
+def roll_for_each_sorted_card():
+    hits = [roll(4) >= card for card in sorted(Deck(range(1, 21)).draw(3))]
+    return any(hits) if choose(["bank", "sell"]) == "bank" else 0.5
+
+
+@worth("1 30 5", [0, 1, 0, 0, 0, 0])
+def pair_played_upwards_or_downwards():
+    pairs = Deck(range(1, 31)).draw(3).subsets(2)
+    first, second = choose([sorted(pair, reverse=down) for pair in pairs for down in (False, True)])
+    return first == 30 and second == 1
+
+
+class Lead:
+    def __init__(self, card):
+        self.card = card
+
+
+@worth("AS 3H 2S", [1, 3, 2])
+def object_for_each_card():
+    return choose([Lead(card) for card in six().draw(3)]).card.rank
+
+
 @pytest.mark.parametrize(("rules", "history", "worths"), CASES)
 def test_each_option_gets_its_own_value(rules, history, worths, no_real_deals):
     options = advise(solve(rules).engine, history).options

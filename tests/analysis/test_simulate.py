@@ -198,3 +198,13 @@ def test_a_rounded_result_is_refused_at_its_line():
 
     with pytest.raises(DeckOddsError, match=r"return total / attacks\nWrite `Fraction\(total, attacks\)`"):
         simulate(mean, games=10, seed=1)
+
+
+def test_best_play_after_a_roll_for_each_sorted_card():
+    @game
+    def bank_or_sell():
+        hits = [roll(4) >= card for card in sorted(Deck(range(1, 21)).draw(3))]
+        return any(hits) if choose(["bank", "sell"]) == "bank" else 0.5
+
+    # Best play banks every hit and sells every miss, so it never ends with nothing.
+    assert set(simulate(bank_or_sell, games=300, seed=1).outcomes) == {True, 0.5}

@@ -515,6 +515,33 @@ def choices_with_nothing_between_them():
     return sum(kept) + deck.draw() == 4
 
 
+@case
+def trump_rolled_from_a_set():
+    hand = Deck.standard(ranks=3, suits=2).draw(2)
+    return hand.count(suit=roll({"spades", "hearts"}))
+
+
+@case
+def iterator_added_to_a_hand():
+    wild = map(int, "12")
+    return len(five().draw(2) + wild)
+
+
+@with_a_formula
+def choice_for_each_card_of_two_draws():
+    deck = five()
+    return sum([card for card in deck.draw(2) + deck.draw() if choose([True, False])]) == 4
+
+
+@with_a_formula
+def generator_that_a_set_reads_at_once():
+    ranks = set(five().draw(3))
+    for low in (2, 1):
+        if ranks.issuperset(low + step for step in range(2)):
+            return low
+    return 0
+
+
 # `+=` with a hand makes a new hand
 
 

@@ -41,9 +41,10 @@ def best_dealers(
     engine = Engine(game, objective, limits, most_positions=_MOST_POSITIONS)
 
     def by_hands(hands: "Hands") -> Callable[[random.Random], Shuffler]:
+        dealers = hands.dealers()
         engine.most_positions = inf
         Solution(engine)
-        return hands.dealer
+        return dealers
 
     if dealers := engine.run(lambda: engine.large_hands.attempt(by_hands)):
         return dealers, what_sides_see(engine)

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from deckodds.cards.real import Event, Pick, Shuffler
@@ -117,11 +117,19 @@ class Hands:
     def policy(self) -> Policy:
         return HandsPolicy(self._engine, self)
 
-    def dealer(self, generator: random.Random) -> Shuffler:
-        return BestDealer(self, self._engine.objective.minimize, generator)
+    def dealers(self) -> Callable[[random.Random], Shuffler]:
+        self._check_order()
+        return partial(BestDealer, self, self._engine.objective.minimize)
 
     def follower(self) -> "Follower":
+        self._check_order()
         return Follower(self.tracing)
+
+    def _check_order(self) -> None:
+        if self.has_choices and not self.tracing.is_in_real_order:
+            raise Unsuited(
+                "the rules draw, roll or choose for each card, in an order that depends on the deal"
+            )
 
     def _checked(self, task: Callable[[], T]) -> T:
         """Solve, and play the untouched rules to each ending that was met.

@@ -2,47 +2,51 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import is_dataclass
 from typing import Any
 
 from deckodds.cards.hand import Hand
 from deckodds.cards.likeness import is_hashable
-from deckodds.compiler.objective import fields_of
+from deckodds.tracing.instances import attributes_in, base_of
 from deckodds.tracing.order import Tied
 from deckodds.tracing.run import Run
 from deckodds.tracing.standin import StandIn
 from deckodds.tracing.values import ATOMS, is_plain
 
+# Objects may lead to each other.
+_DEEPEST = 2
 
-def label(run: Run, value: Any) -> Hashable:
+
+def label(run: Run, value: Any, depth: int = 0) -> Hashable:
     kind = type(value)
     if kind is str or kind is int:
         return value
     if kind is StandIn:
         return StandIn, value.view, value.mark and value.mark.index
     if kind is Hand or (kind in (tuple, list) and run.origin_of(value)):
-        return Hand, frozenset(Counter(label(run, part) for part in value).items())
+        return Hand, frozenset(Counter(label(run, part, depth) for part in value).items())
     if issubclass(kind, tuple | list):
-        return Sequence, tuple([label(run, part) for part in value])
+        return Sequence, tuple([label(run, part, depth) for part in value])
     if kind is Tied:
-        return Tied, frozenset(label(run, each) for each in value.candidates)
+        return Tied, frozenset(label(run, each, depth) for each in value.candidates)
     if _is_its_own_label(run, value):
         return value
-    if is_dataclass(kind):
-        return is_dataclass, kind.__qualname__, label(run, _fields(value))
+    if depth < _DEEPEST and _is_object(value):
+        return object, kind.__qualname__, label(run, _fields(value), depth + 1)
     return ...
 
 
-def has_label(run: Run, value: Any) -> bool:
+def has_label(run: Run, value: Any, depth: int = 0) -> bool:
     """Whether an option could be told from the others without its place among them."""
     kind = type(value)
     if kind is StandIn or kind in ATOMS:
         return True
     if kind is Hand or issubclass(kind, tuple | list):
-        return all(has_label(run, part) for part in value)
+        return all(has_label(run, part, depth) for part in value)
     if kind is Tied:
-        return has_label(run, value.candidates)
-    return _is_its_own_label(run, value) or (is_dataclass(kind) and has_label(run, _fields(value)))
+        return has_label(run, value.candidates, depth)
+    if _is_its_own_label(run, value):
+        return True
+    return depth < _DEEPEST and _is_object(value) and has_label(run, _fields(value), depth + 1)
 
 
 def _is_its_own_label(run: Run, value: Any) -> bool:
@@ -50,8 +54,15 @@ def _is_its_own_label(run: Run, value: Any) -> bool:
     return is_lasting or is_plain(value)
 
 
-def _fields(record: Any) -> list[Any]:
-    return list(fields_of(record).values())
+def _is_object(value: Any) -> bool:
+    """Whether it is of one of the user's classes, and holds nothing but its attributes."""
+    kind: Any = type(value)
+    return base_of(kind) is object and not kind.__module__.startswith("deckodds.")
+
+
+def _fields(value: Any) -> list[Any]:
+    attributes = attributes_in(object.__getstate__(value))
+    return [(name, attributes[name]) for name in sorted(attributes)]
 
 
 def _is_same(first: Any, second: Any) -> bool:
@@ -64,7 +75,7 @@ def fits(outline: Any, real: Any, columns: Mapping[int, int]) -> bool:
         return outline is ... or _is_same(outline, real)
     if outline[0] is Tied:
         return any(fits(each, real, columns) for each in outline[1])
-    if outline[0] is is_dataclass:
+    if outline[0] is object:
         return type(real).__qualname__ == outline[1] and fits(outline[2], _fields(real), columns)
     if outline[0] is StandIn:
         _, view, mark = outline

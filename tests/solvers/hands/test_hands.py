@@ -1,6 +1,7 @@
 """The solver of hands against the referee, with each reduction on and off."""
 
 from collections import Counter
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
@@ -266,3 +267,18 @@ def test_a_very_long_sum_is_left_to_the_model():
         return above
 
     assert solve(numbers_above).value == 199 - 4 * 6.5
+
+
+@dataclass(frozen=True)
+class Shown:
+    ranks: frozenset
+
+
+def test_a_result_holds_real_containers():
+    @game
+    def ranks_shown():
+        return Shown(frozenset(card.rank for card in Deck.standard().draw(5)))
+
+    solution = solve(ranks_shown)
+    assert solution.solver == "hands"
+    assert solution.distribution[Shown(frozenset([1, 2]))] == Fraction(comb(8, 5), comb(52, 5))

@@ -199,6 +199,7 @@ class Shapes:
 
     def _merged(self, hands: Hands, labels: frozenset[Term], more: Sequence[Array] = ()) -> Hands:
         """One hand for all that have the same multiset of labels, and the same in each row of `more`."""
+        self._evaluator.pause()
         classes = self._evaluator.classes(labels)
         rows, sorts = list(classes.take(hands.cards)), int(classes.max()) + 1
         is_short = count_multisets(sorts, len(rows)) <= MOST_KEYS

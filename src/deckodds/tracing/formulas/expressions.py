@@ -384,9 +384,11 @@ class Expressions(ABC):
             is_iterator = goes_through and seems_iterator(part)
             return self.iterable(part, is_read_whole) if is_iterator else self.value(part)
 
+        before = self.play.events
         arguments = list(map(argument, node.args[:1]))
         # Python runs a generator after the arguments that follow it.
-        with self.play.on_trial() if is_read_whole and any(map(seems_iterator, node.args)) else nullcontext():
+        is_ahead = self.play.events > before and seems_iterator(node.args[0])
+        with self.play.on_trial() if is_ahead else nullcontext():
             arguments += map(argument, node.args[1:])
             named = {keyword.arg or "**": self.value(keyword.value) for keyword in node.keywords}
         if name is None:

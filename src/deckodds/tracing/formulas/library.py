@@ -312,6 +312,6 @@ def _cards_of(value: Any) -> Held | None:
     """What `+` and `-` on a hand take a value for."""
     if _kind_of(value) in (Hand, list, Iterator):
         return as_held(value)
-    if is_card(value) or (is_real(value) and value.__class__.__hash__):
+    if is_card(value) or (is_real(value) and value.__class__.__hash__ and not hasattr(value, "__next__")):
         return Held(Hand, (Item(value),), True)
     return None

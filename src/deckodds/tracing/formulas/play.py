@@ -25,6 +25,7 @@ from deckodds.tracing.formulas.symbols import (
     container,
     is_real,
 )
+from deckodds.tracing.formulas.unordered import Unordered
 
 _MOST_STEPS = 1_000_000
 _MOST_BRANCHES = 10_000
@@ -92,6 +93,8 @@ class Play:
         self.deals_at_once = is_brief
         """Whether a loop that deals a hand counts as one draw. If its order matters, that fails."""
         self.is_first = not path
+        self.is_in_real_order = True
+        """Whether a real game's draws, rolls and choices are sure to come in the order that was traced."""
         self.since: list[int | Term] = []
         """Since the last decision: the size of each deal, and each check."""
         self.deck: dict[Any, int] = {}
@@ -173,9 +176,12 @@ class Play:
         events = set(self._events[before:])
         if len(events) > 1:
             raise Unsuited("the order of a hand decides what is known or left in each round")
-        # To follow a real game, its choices must come in the order in which they were traced.
-        if events & {"player", "rival"} and not any(held.items is hand for hand in self._hands):
-            raise Unsuited("there is a choice for each card, in an order that depends on the deal")
+        if events - {"size"} and not any(held.items is hand for hand in self._hands):
+            self.is_in_real_order = False
+
+    @property
+    def events(self) -> int:
+        return len(self._events)
 
     def _check_in_turn(self) -> None:
         if self._is_on_trial:
@@ -249,7 +255,7 @@ class Play:
         ].value
 
     def roll(self, faces: Any) -> Any:
-        if not is_real(faces):
+        if not is_real(faces) or type(faces) is Unordered:
             raise Unsuited("the faces depend on the deal")
         self._effect()
         self._events.append("chance")

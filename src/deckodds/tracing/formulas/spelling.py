@@ -18,6 +18,7 @@ from deckodds.tracing.formulas.ownership import changed_by, free_names
 READ_WHOLE = frozenset(["list", "tuple", "set", "frozenset", "dict", "sorted", "sum", "Counter", "Hand"])
 """The functions that read all the items, and run none of the rules until they have."""
 _READ_NOW = READ_WHOLE | {"max", "min", "any", "all", "next"}
+_READERS = {"prod", "join", "union", "intersection", "difference", "issubset", "issuperset", "isdisjoint"}
 _KNOWN = {name: getattr(builtins, name, None) for name in (*_READ_NOW, "len", "range", "map", "filter")}
 _KNOWN |= {"Counter": Counter, "defaultdict": defaultdict, "Hand": Hand}
 
@@ -70,7 +71,11 @@ def _meanwhile(lazy: ast.AST, parents: Mapping[ast.AST, ast.AST]) -> list[ast.AS
     while around[-1] in parents:
         around.append(parents[around[-1]])
     at = next(at for at, node in enumerate(around) if isinstance(node, ast.stmt | ast.Lambda))
-    if name_called(around[1]) in _READ_NOW or isinstance(around[1], ast.Starred):
+    reader = name_called(around[1]) or getattr(getattr(around[1], "func", None), "attr", "")
+    is_tested = isinstance(around[at], ast.If | ast.While) and not any(
+        map(changed_by, ast.walk(around[at - 1]))
+    )
+    if reader in _READ_NOW | _READERS or isinstance(around[1], ast.Starred) or is_tested:
         return []
     if isinstance(around[at], ast.For | ast.AugAssign) or any(map(_uses_up, around[1:at])):
         return list(ast.walk(around[at]))
@@ -83,7 +88,7 @@ def _meanwhile(lazy: ast.AST, parents: Mapping[ast.AST, ast.AST]) -> list[ast.AS
 def _uses_up(node: ast.AST) -> bool:
     match node:
         case ast.Call(ast.Attribute(_, name)):
-            return name in ("extend", "update", "join")
+            return name in ("extend", "update")
     return name_called(node) in _READ_NOW or isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp)
 
 

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import is_dataclass
 from typing import Any
 
 from deckodds.compiler.game import Game
-from deckodds.compiler.objective import outcome_of
+from deckodds.compiler.objective import fields_of, outcome_of
 from deckodds.errors import TooLargeError
 from deckodds.model.formulas import (
     Branch,
@@ -23,7 +25,7 @@ from deckodds.model.formulas import (
 from deckodds.tracing.formulas.play import Play, Split, Undecided
 from deckodds.tracing.formulas.statements import Frame
 from deckodds.tracing.formulas.symbols import Bindings, Builder, Held, as_held
-from deckodds.tracing.formulas.unordered import Unordered
+from deckodds.tracing.formulas.unordered import NeedsOrder, Unordered
 
 _FEW_PLAYS, _MOST_PLAYS = 150, 1000
 _MOST_SPLITS = 16
@@ -34,6 +36,8 @@ class Tracing:
 
     def __init__(self, game: Game, pause: Callable[[], None], brief: bool = False) -> None:
         self._game, self._pause, self._builder = game, pause, Builder(pause)
+        self.is_in_real_order = True
+        """If not, the formula has the right value, but cannot tell what a real choice is about."""
         self._splits: set[Term] = set()
         self._deck: dict[Value, int] = {}
         self._plays_left, self._is_brief = _FEW_PLAYS if brief else _MOST_PLAYS, brief
@@ -70,6 +74,9 @@ class Tracing:
             return evaluate(traced, cards) == self.number(real)
         if type(traced) is not Held:
             return bool(type(traced) is type(real) and traced == real)
+        if traced.descending is not None and type(real) is traced.kind:
+            value = evaluate(self._builder.term(traced), cards)
+            return self.number(real) in self._builder.values.eithers.get(value, [value])
         held = as_held(real)
         if held is None or held.kind is not traced.kind:
             return False
@@ -103,6 +110,7 @@ class Tracing:
             stage: Stage = Return((), self._trace(play))
         except Undecided as fork:
             stage = fork.make(tuple(self._stage((*path, way)) for way in range(fork.ways)))
+        self.is_in_real_order &= play.is_in_real_order
         deck = {self.number(card): copies for card, copies in play.deck.items()}
         if deck and self._deck not in ({}, deck):
             raise Unsuited("the deck depends on the play")
@@ -134,7 +142,7 @@ class Tracing:
                 )
         except (TooLargeError, MemoryError):
             raise
-        except Exception as error:
+        except (Exception, NeedsOrder) as error:
             raise Unsuited(f"the rules raise {error!r}") from error
 
 
@@ -148,6 +156,12 @@ def _settled(value: Any) -> Any:
         value = value.inner if isinstance(value.inner, set | frozenset | dict) else value.in_order()
     if type(value) in (dict, Counter):
         return {key: _settled(part) for key, part in sorted(value.items(), key=lambda pair: repr(pair[0]))}
+    if type(value) in (set, frozenset):
+        return type(value)(map(_settled, value))
+    if is_dataclass(type(value)):
+        value = copy(value)
+        for name, part in fields_of(value).items():
+            object.__setattr__(value, name, _settled(part))
     if isinstance(value, list | tuple):
         parts = map(_settled, value)
         return value._make(parts) if hasattr(value, "_make") else tuple(parts)

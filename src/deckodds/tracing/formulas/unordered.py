@@ -8,7 +8,6 @@ import itertools
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import suppress
 from contextvars import ContextVar
 from copy import copy
 from enum import IntEnum
@@ -222,9 +221,12 @@ def refuse_iterators(function: Any) -> None:
     An iterator in one of its variables is the only thing that pure code can change.
     """
     for cell in getattr(function, "__closure__", None) or ():
-        with suppress(ValueError):
-            if hasattr(cell.cell_contents.__class__, "__next__"):
-                raise TypeError("an iterator is read out of turn")
+        try:
+            held = cell.cell_contents
+        except ValueError:
+            continue
+        if hasattr(held.__class__, "__next__"):
+            raise TypeError("an iterator is read out of turn")
 
 
 def _ties(items: Iterable[Any], key: Any, reverse: bool) -> list[list[Any]]:
