@@ -459,7 +459,11 @@ def pairs_in_order():
 
 @refused
 def floats_added():
-    return sum(Deck([0.1, 0.2, 0.3, 1e16, -1e16]).draw(4))
+    # Since Python 3.12, `sum` would round these alike in every order. A loop does not.
+    total = 0
+    for card in Deck([0.1, 0.2, 0.3, 1e16, -1e16]).draw(4):
+        total += card
+    return total
 
 
 @refused
