@@ -123,6 +123,7 @@ def mine():
   await press(page, "Share");
   const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
   await press(page, "Close");
+  await expect(page.getByRole("button", { name: "Share", exact: true })).toBeFocused();
   await editor(page).press("ControlOrMeta+a");
   await page.keyboard.insertText(rulesOf("return roll(6) == 6"));
   await page.reload();
@@ -155,4 +156,16 @@ def mine():
     await expect(editor(page)).toContainText("return roll(6) == 6");
     await press(page, "Dismiss");
   }
+});
+
+test("a dialog that has closed leaves the focus where the visitor puts it", async ({ page, site }) => {
+  await page.goto(site.url);
+  await press(page, "Share");
+  await page.getByRole("button", { name: "Close" }).evaluate(async (close: HTMLElement) => {
+    close.click();
+    await Promise.resolve();
+    document.querySelector<HTMLElement>(".cm-content")?.focus();
+    await new Promise((done) => setTimeout(done, 200));
+  });
+  await expect(editor(page)).toBeFocused({ timeout: 1000 });
 });

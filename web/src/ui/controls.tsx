@@ -1,7 +1,7 @@
 /** Labelled inputs, and a dialog. */
 
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useRef } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef } from "preact/hooks";
 
 interface Control<Value> {
   label: string;
@@ -88,10 +88,11 @@ export function CountInput({ value, onChange, ...field }: Control<number>) {
 
 export function Dialog(props: { title: string; onClose: () => void; children: ComponentChildren }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => {
-    const opener = document.activeElement;
-    dialog.current?.showModal();
-    return () => opener instanceof HTMLElement && opener.focus();
+  // Closing gives the focus back. A plain effect would do that late, and could take it from the next field.
+  useLayoutEffect(() => {
+    const shown = dialog.current;
+    shown?.showModal();
+    return () => shown?.close();
   }, []);
   return (
     <dialog ref={dialog} aria-label={props.title} onClose={props.onClose}>
