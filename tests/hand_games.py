@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import sys
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from enum import Enum, IntEnum
@@ -457,9 +458,17 @@ def pairs_in_order():
     return sum(a.rank - b.rank for a, b in combinations(small().draw(3), 2))
 
 
+def floats_summed():
+    return sum(Deck([0.1, 0.2, 0.3, 1e16, -1e16]).draw(4))
+
+
+# Since Python 3.12, `sum` rounds these alike in every order. A loop does not.
+if sys.version_info < (3, 12):
+    refused(floats_summed)
+
+
 @refused
 def floats_added():
-    # Since Python 3.12, `sum` would round these alike in every order. A loop does not.
     total = 0
     for card in Deck([0.1, 0.2, 0.3, 1e16, -1e16]).draw(4):
         total += card

@@ -1,18 +1,16 @@
 """What is done to two sets, or two `Counter`s, when one of them at least is keyed by stand-ins."""
 
 import operator
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from deckodds.cards.hand import Hand
-from deckodds.cards.likeness import are_alike_if_equal
 from deckodds.tracing.foreign import foreign, reaches
-from deckodds.tracing.maps import MISSING, HeldMap, Map, MapValues, is_fit_key, make_map, without_repeats
-from deckodds.tracing.order import Pending, in_order, listed
+from deckodds.tracing.maps import MISSING, HeldMap, Map, MapValues, make_map, without_repeats
+from deckodds.tracing.order import Pending, are_of_one_type, in_order, is_fit_key, listed
 from deckodds.tracing.run import Run, current
 from deckodds.tracing.standin import StandIn, lift
-from deckodds.tracing.values import ATOMS
 
 SETS = frozenset([set, frozenset])
 OPERATORS = ("BitOr", "BitAnd", "BitXor", "Sub")
@@ -150,17 +148,6 @@ def _the_map(first: Any, second: Any) -> Any:
 def _members(items: Any, other: Any) -> list[Any]:
     found = listed(items)[0]
     return found if all(map(is_fit_key, found)) else _the_map(items, other).give_up()
-
-
-def are_of_one_type(items: Collection[Any]) -> bool:
-    """If not, two may be equal and yet differ, as 1 and `True` do. Then it matters which a set keeps."""
-    kinds = {item.view.type if type(item) is StandIn else type(item) for item in items}
-    if len(kinds - {str, type(None)}) > 1:
-        return False
-    if kinds <= ATOMS - {float}:
-        return True
-    values = [value for item in items for value in (item.view.values if type(item) is StandIn else [item])]
-    return are_alike_if_equal(list(filter(is_fit_key, values)))
 
 
 def _has(items: Any, item: Any) -> bool:

@@ -10,11 +10,11 @@ from deckodds.cards.hand import Hand
 from deckodds.compiler.game import Rules
 from deckodds.compiler.program import Program
 from deckodds.tracing import algebra, library, maps, methods
-from deckodds.tracing.foreign import foreign, is_real, reaches
-from deckodds.tracing.order import Pending, Traversal
+from deckodds.tracing.foreign import foreign, is_real
+from deckodds.tracing.order import Traversal, as_written
 from deckodds.tracing.run import Run, current
 from deckodds.tracing.summary import over_summary
-from deckodds.tracing.values import ATOMS, is_inanimate
+from deckodds.tracing.values import ATOMS
 
 Function = Callable[..., Any]
 _ALLOWED = {id(function): ours for function, ours in library.FUNCTIONS.items()}
@@ -121,16 +121,8 @@ def consumer(function: Any) -> Function:
     ours = run.tracer.callee(function)
     if _takes_pending(function):
         owner = function.args[0] if type(function) is partial else getattr(function, "__self__", None)
-
-        def read(first: Any, /, *args: Any, **kwargs: Any) -> Any:
-            # A comprehension that reads the container which it fills sees it grow.
-            is_circular = not is_inanimate(owner) and owner is not None and reaches(first, owner)
-            return ours(first if is_circular else over_summary(first), *args, **kwargs)
-
-        return read
-    return lambda first, /, *args, **kwargs: ours(
-        first.generator() if type(first) is Pending else first, *args, **kwargs
-    )
+        return lambda first, /, *args, **kwargs: ours(over_summary(first, owner), *args, **kwargs)
+    return lambda first, /, *args, **kwargs: ours(as_written(first), *args, **kwargs)
 
 
 def _takes_pending(function: Any) -> bool:

@@ -12,13 +12,12 @@ from deckodds.cards.matching import ANY_CARD, check_name
 from deckodds.cards.numbers import whole
 from deckodds.tracing import operators
 from deckodds.tracing.abstraction import Origin
+from deckodds.tracing.attributes import attribute
 from deckodds.tracing.foreign import foreign, real
 from deckodds.tracing.labels import has_label
-from deckodds.tracing.maps import (
-    Map,
-)
-from deckodds.tracing.operators import DICTS, attribute, callee, compare, is_card, tested
-from deckodds.tracing.order import Pending, Traversal, listed
+from deckodds.tracing.maps import Map
+from deckodds.tracing.operators import DICTS, callee, compare, is_card, tested
+from deckodds.tracing.order import Traversal, as_written, listed
 from deckodds.tracing.piles import TracedPile
 from deckodds.tracing.run import Run, current
 from deckodds.tracing.standin import StandIn
@@ -34,7 +33,7 @@ def offered(effect: Function, options: Any, /, *args: Any, **kwargs: Any) -> Any
     if effect is roll and type(options) is int and not (args or kwargs):
         return roll(options)
     if run.foreign or (isinstance(options, Mapping | Map | StandIn | int) and effect is roll):
-        return foreign(effect, options.generator() if type(options) is Pending else options, *args, **kwargs)
+        return foreign(effect, as_written(options), *args, **kwargs)
     if type(options) in ATOMS or type(options) is Summary:
         return foreign(effect, options, *args, **kwargs)
     items, origin = listed(options)
@@ -62,9 +61,7 @@ def traced(method: Function, own: Function) -> Function:
     def either(deck: Any, /, *args: Any, **kwargs: Any) -> Any:
         if isinstance(deck._pile, TracedPile) and not current().foreign:
             return own(deck, *args, **kwargs)
-        return foreign(
-            method, deck, *(each.generator() if type(each) is Pending else each for each in args), **kwargs
-        )
+        return foreign(method, deck, *map(as_written, args), **kwargs)
 
     return either
 

@@ -8,28 +8,23 @@ from typing import Any
 
 from deckodds.model.effects import Lap
 from deckodds.tracing import order
+from deckodds.tracing.attributes import Target, attribute, attributes, read_attribute, read_item, write_back
 from deckodds.tracing.calls import consumer
 from deckodds.tracing.foreign import foreign, real
 from deckodds.tracing.library import computed
 from deckodds.tracing.maps import dealing_for, made
 from deckodds.tracing.operators import (
     Link,
-    Target,
-    attribute,
-    attributes,
     binary,
     callee,
     compare,
     compared_with_literals,
     item,
-    read_attribute,
-    read_item,
     settled,
     tested,
     unary,
     unmasked,
     update,
-    write_back,
 )
 from deckodds.tracing.order import (
     Pending,

@@ -18,13 +18,11 @@ from deckodds.cards.effects import choose, reveal, roll, score
 from deckodds.cards.hand import Hand
 from deckodds.tracing import dealing, methods, operators, ranking, readers, summary
 from deckodds.tracing.algebra import SETS
+from deckodds.tracing.attributes import attribute, call_method
 from deckodds.tracing.foreign import foreign, real
-from deckodds.tracing.maps import (
-    Map,
-    MapValues,
-)
-from deckodds.tracing.operators import DICTS, attribute, tested
-from deckodds.tracing.order import Pending, Tied
+from deckodds.tracing.maps import Map, MapValues
+from deckodds.tracing.operators import DICTS, tested
+from deckodds.tracing.order import Tied, as_written
 from deckodds.tracing.signals import Refusal
 from deckodds.tracing.standin import StandIn, applied, lift
 from deckodds.tracing.summary import Summary
@@ -40,9 +38,7 @@ def _only(count: int, own: Function, original: Function) -> Function:
     def either(*args: Any, **kwargs: Any) -> Any:
         if len(args) == count and not kwargs:
             return own(*args)
-        return foreign(
-            original, *(each.generator() if type(each) is Pending else each for each in args), **kwargs
-        )
+        return foreign(original, *map(as_written, args), **kwargs)
 
     return either
 
@@ -112,7 +108,7 @@ _COMPUTING = (
 
 FUNCTIONS: dict[Any, Function] = {
     **{function: partial(computed, function) for function in _COMPUTING},
-    **{function: function for function in (operators.call_method, *methods.OF_MAPS, *summary.METHODS)},
+    **{function: function for function in (call_method, *methods.OF_MAPS, *summary.METHODS)},
     bool: _only(1, lambda value: bool(tested(value)), bool),
     len: _only(1, _length, len),
     type: _only(1, readers.type_of, type),

@@ -13,19 +13,15 @@ from deckodds.cards.hand import Hand
 from deckodds.model.effects import Entries, Get, MarkKey, NewMap, Put
 from deckodds.tracing.abstraction import Origin, Site
 from deckodds.tracing.foreign import real
-from deckodds.tracing.order import Pending
+from deckodds.tracing.order import Pending, is_fit_key
 from deckodds.tracing.piles import Pool, TracedPile
 from deckodds.tracing.run import Run, Unlisted, current
 from deckodds.tracing.standin import Mark, StandIn, View, lift
-from deckodds.tracing.values import has_usual_equality, is_plain
+from deckodds.tracing.values import is_plain
 
 MISSING: Any = object()
 MAP_TYPES = (set, dict, Counter, defaultdict, list)
 _COLLECTIONS = (list, set, Hand)
-
-
-def is_fit_key(key: Any) -> bool:
-    return key.view.is_inert if type(key) is StandIn else is_plain(key) and has_usual_equality(key)
 
 
 class Map(Unlisted):

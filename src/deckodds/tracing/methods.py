@@ -21,7 +21,7 @@ from deckodds.tracing.maps import (
     make_map,
 )
 from deckodds.tracing.operators import DICTS
-from deckodds.tracing.order import Pending, are_keys, in_order, listed, tied
+from deckodds.tracing.order import Pending, are_keys, as_written, in_order, listed, tied
 from deckodds.tracing.readers import collected, has_counts, total, type_of
 from deckodds.tracing.run import Run, current
 from deckodds.tracing.standin import StandIn, lift
@@ -113,7 +113,7 @@ def _members(target: Any, items: Any) -> Any:
 
 def update_counter(counter: Any, items: Any = None, /, **counts: Any) -> None:
     if counts or items is None or type(counter) not in (Counter, HeldMap, ColumnMap) or has_counts(items):
-        foreign(Counter.update, counter, items.generator() if type(items) is Pending else items, **counts)
+        foreign(Counter.update, counter, as_written(items), **counts)
         return
     run: Run = current()
     found = algebra.arriving(counter, items)

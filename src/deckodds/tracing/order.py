@@ -100,9 +100,7 @@ def listed(items: Any) -> tuple[list[Any], Origin | None]:
 
 def is_lazy(items: Any) -> bool:
     """Whether code may run between one item and the next."""
-    return (
-        type(items) is Pending or type(items) is GeneratorType or type(items) in (map, filter, zip, enumerate)
-    )
+    return type(items) in (Pending, GeneratorType, map, filter, zip, enumerate)
 
 
 def listed_in_turn(items: Any, take: Callable[[list[Any]], None]) -> tuple[list[Any], Origin | None]:
@@ -210,6 +208,11 @@ class Pending:
             if not all(len(other) == len(first) and all(map(are_alike, other, first)) for other in others):
                 current().keep_order(origin)
             yield from first
+
+
+def as_written(value: Any) -> Any:
+    """An argument for code that may mind its order. One that is `Pending` becomes its generator."""
+    return value.generator() if type(value) is Pending else value
 
 
 class Tied(Unlisted):
@@ -340,11 +343,23 @@ def _commutes(total: Any, way: str) -> bool:
     return kind is list if way == "append" else kind is set and are_keys(total)
 
 
-def are_keys(items: Collection[Any]) -> bool:
-    """Whether a set of these is the same in any order. Of 1 and `True`, it would keep the first."""
-    kinds = set(map(type, items))
+def is_fit_key(key: Any) -> bool:
+    return key.view.is_inert if type(key) is StandIn else is_plain(key) and has_usual_equality(key)
+
+
+def are_of_one_type(items: Collection[Any]) -> bool:
+    """If not, two may be equal and yet differ, as 1 and `True` do. Then it matters which a set keeps."""
+    kinds = {item.view.type if type(item) is StandIn else type(item) for item in items}
     if len(kinds - {str, type(None)}) > 1:
         return False
-    return kinds <= ATOMS - {float} or (
-        all(is_plain(item) and has_usual_equality(item) for item in items) and are_alike_if_equal(items)
-    )
+    if kinds <= ATOMS - {float}:
+        return True
+    values = [value for item in items for value in (item.view.values if type(item) is StandIn else [item])]
+    return are_alike_if_equal(list(filter(is_fit_key, values)))
+
+
+def are_keys(items: Collection[Any]) -> bool:
+    """Whether a real set of these is the same in any order."""
+    kinds = set(map(type, items))
+    are_fit = kinds <= ATOMS - {float} or (StandIn not in kinds and all(map(is_fit_key, items)))
+    return are_fit and are_of_one_type(items)

@@ -7,20 +7,17 @@ from fractions import Fraction
 from typing import Any
 
 from deckodds.cards.hand import Hand
-from deckodds.tracing import algebra
 from deckodds.tracing.algebra import SETS
 from deckodds.tracing.foreign import foreign, real
-from deckodds.tracing.maps import (
-    HeldMap,
-    Map,
-    without_repeats,
-)
+from deckodds.tracing.maps import HeldMap, Map, without_repeats
 from deckodds.tracing.operators import DICTS, binary, callee, tested
 from deckodds.tracing.order import (
     Pending,
     Traversal,
     adds_exactly,
     are_keys,
+    are_of_one_type,
+    as_written,
     in_order,
     listed,
     listed_in_turn,
@@ -57,7 +54,7 @@ def collected(kind: type, items: Any) -> Any:
         return foreign(kind, items)
     run: Run = current()
     found, origin = listed_in_turn(items, lambda found: _check_hash(found[-1]))
-    if origin and not algebra.are_of_one_type(found):
+    if origin and not are_of_one_type(found):
         run.keep_order(origin)
     if StandIn in map(type, found) and None not in run.abstraction.real_maps and not run.foreign:
         return HeldMap.of(kind, found)
@@ -153,7 +150,7 @@ def arranged_by(function: Function, /, *args: Any, **kwargs: Any) -> Any:
 def carried(function: Function, /, *args: Any, **kwargs: Any) -> Any:
     """`zip` and the like, which pass items on without looking at them."""
     count = len(args) if function is zip else 1
-    sources = [each.generator() if type(each) is Pending else each for each in args[:count]]
+    sources = [as_written(each) for each in args[:count]]
     ordered = [in_order(each) for each in sources]
     if any(new is not old and type(old) is not StandIn for new, old in zip(ordered, sources, strict=True)):
         return foreign(function, *sources, *args[count:], **kwargs)

@@ -13,13 +13,14 @@ from typing import Any, NoReturn
 
 from deckodds.cards.card import Card
 from deckodds.cards.hand import Hand
-from deckodds.tracing.foreign import holds_nothing_unknown, unknown_parts
+from deckodds.tracing.foreign import holds_nothing_unknown, reaches, unknown_parts
 from deckodds.tracing.frames import is_empty
 from deckodds.tracing.order import Pending, Traversal, adds_exactly, are_keys, listed
 from deckodds.tracing.run import Run, Unlisted, current
 from deckodds.tracing.schemes import Fold, Measure, Scheme
 from deckodds.tracing.standin import StandIn
 from deckodds.tracing.thaw import Constant
+from deckodds.tracing.values import is_inanimate
 
 KINDS = frozenset([list, Hand, set, frozenset, tuple, str])
 _FEW_KEYS = 5
@@ -339,9 +340,12 @@ def _drop_few_keys(value: Any) -> None:
 METHODS: set[Any] = {getattr(Summary, name) for names in _METHODS.values() for name in names}
 
 
-def over_summary(items: Any) -> Any:
+def over_summary(items: Any, target: Any = None) -> Any:
     """A comprehension over a summary, as a summary. Anything else is left as it is."""
     if type(items) is not Pending or type(items.source) is not Summary:
+        return items
+    if target is not None and not is_inanimate(target) and reaches(items, target):
+        # It reads the container that it fills, and so sees that grow.
         return items
     run: Run = current()
     held = [cell.cell_contents for cell in items.make.__closure__ or () if not is_empty(cell)]

@@ -71,17 +71,16 @@ def test_what_cannot_be_shown_right_is_refused(rules):
         solver_of(rules()).chances()
 
 
-@pytest.mark.parametrize("first", range(0, 72, 24))
-def test_random_games_meet_the_referee_or_are_refused(first, monkeypatch):
+def test_random_games_meet_the_referee_or_are_refused(monkeypatch):
     solvers = []
-    for seed in range(first, first + 24):
+    for seed in range(72):
         game = random_game(seed)
         try:
             solvers.append(check_each_way(game, monkeypatch))
         except Unsuited:
             continue
-    assert len(solvers) >= 14
-    assert any(len(solver.suits) for solver in solvers)
+    assert len(solvers) >= 48
+    assert sum(len(solver.suits) > 0 for solver in solvers) >= 6
 
 
 @pytest.mark.parametrize(

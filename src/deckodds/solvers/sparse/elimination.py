@@ -9,13 +9,13 @@ position, which is worth nothing. Those branches are left out of the total weigh
 """
 
 from array import array
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from deckodds.solvers.jit import Ints, Longs, inner, ints, long, longs, outer, zeros
+from deckodds.solvers.jit import Ints, Longs, inner, ints, long, longs, outer
 from deckodds.solvers.sparse.arrays import LEAST, MOST_FORKS, MOST_WEIGHT
 from deckodds.solvers.sparse.hashing import Table, number_in
 from deckodds.solvers.sparse.ordering import Arrays
-from deckodds.solvers.sparse.tables import Reserve, key_of, new_table, with_room
+from deckodds.solvers.sparse.tables import Reserve, key_of, new_table, padded, with_room
 
 HALF_BITS = 26
 _SPARE_BRANCHES = 1 << 18
@@ -150,12 +150,12 @@ def without_loops(
     reserve(44 * count + 32 * branches)
     by_position = graph.forks, graph.first_branch, graph.end_branch
     by_branch = graph.children, graph.weights, graph.points
-    copies = [_copy(each[:count], count + 1) for each in by_position]
-    copies += [_copy(each[:branches], room) for each in by_branch]
+    copies = [padded(each[:count], count + 1) for each in by_position]
+    copies += [padded(each[:branches], room) for each in by_branch]
     new = Arrays._make([*copies, graph.totals, graph.order])
     forks, counters = with_room(new_table(), MOST_FORKS, 4 * MOST_FORKS, reserve), longs(COUNTERS)
     counters[FIRST], counters[END], counters[STEPS_LEFT] = branches, branches, 8 * room
-    components, latest = _copy(components, count + 1), longs(count + points)
+    components, latest = padded(components, count + 1), longs(count + points)
     if not eliminate(new, Workspace(components, longs(count + 1), latest, forks, ints(2), counters)):
         return None
     halves = (key_of(forks, fork) for fork in range(forks.sizes[0]))
@@ -163,10 +163,3 @@ def without_loops(
     order = ints(count + 1)
     order[0], order[1:] = count, graph.order
     return new._replace(totals=memoryview(totals), order=order), counters[HEAVIEST]
-
-
-def _copy(old: Any, size: int) -> Any:
-    """The array, with zeros after it up to `size` items."""
-    new = zeros(old.format, size)
-    new[: len(old)] = old
-    return new

@@ -21,7 +21,11 @@ def grown(old: Any, size: int, reserve: Reserve) -> Any:
         return old
     reserve(size * old.strides[0])
     # Only the pages in use cost anything, so a small array can afford to grow by much.
-    length = 8 * size if size * old.strides[0] < _SMALL_BYTES else 3 * size // 2
+    return padded(old, 8 * size if size * old.strides[0] < _SMALL_BYTES else 3 * size // 2)
+
+
+def padded(old: Any, length: int) -> Any:
+    """A copy of an array, with zeros after it up to `length` items."""
     longer = zeros(old.format, length, *old.shape[1:])
     longer.cast("B")[: old.nbytes] = old.cast("B")
     return longer

@@ -13,7 +13,7 @@ from math import comb
 from typing import Any
 
 from deckodds.cards.hand import Hand
-from deckodds.cards.matching import ANY_CARD, matches
+from deckodds.cards.matching import ANY_CARD, CardTest, matches
 from deckodds.model.formulas import Unsuited
 from deckodds.tracing.formulas.counters import counted
 from deckodds.tracing.formulas.play import Play
@@ -301,7 +301,7 @@ class Library:
 
 
 def _passes(card: Any, wanted: Any) -> Any:
-    return wanted(card) if callable(wanted) else matches(card, wanted)
+    return CardTest(wanted, is_function=callable(wanted))(card)
 
 
 def _kind_of(value: Any) -> type:

@@ -35,7 +35,7 @@ class Tracing:
     """The formula of a game. Raises `Unsuited` if it has none or, being `brief`, no short one."""
 
     def __init__(self, game: Game, pause: Callable[[], None], brief: bool = False) -> None:
-        self._game, self._pause, self._builder = game, pause, Builder(pause)
+        self._game, self._builder = game, Builder(pause)
         self.is_in_real_order = True
         """If not, the formula has the right value, but cannot tell what a real choice is about."""
         self._splits: set[Term] = set()
@@ -102,7 +102,7 @@ class Tracing:
     def _stage(self, path: tuple[int, ...]) -> Stage:
         """The stage after these decisions."""
         self._plays_left -= 1
-        self._pause()
+        self._builder.pause()
         if self._plays_left < 0:
             raise Unsuited("there are too many ways through the rules")
         play = Play(self._builder, path, self._splits, self._is_brief)

@@ -16,6 +16,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from deckodds.cards.card import Card
+from deckodds.compiler.survey import cell_contents
 
 PLAIN = frozenset([int, str])
 _EXACT = frozenset([int, bool, Fraction])
@@ -221,11 +222,7 @@ def refuse_iterators(function: Any) -> None:
     An iterator in one of its variables is the only thing that pure code can change.
     """
     for cell in getattr(function, "__closure__", None) or ():
-        try:
-            held = cell.cell_contents
-        except ValueError:
-            continue
-        if hasattr(held.__class__, "__next__"):
+        if hasattr(cell_contents(cell, None).__class__, "__next__"):
             raise TypeError("an iterator is read out of turn")
 
 
